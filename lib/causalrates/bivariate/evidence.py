@@ -1,0 +1,163 @@
+"""The exact posterior over the three structures (Theorems G.1 and G.2), in log space."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from causalrates.bivariate.structures import Theta, check_counts, position
+from causalrates.errors import InputError
+from causalrates.gaussian.scores import gain, gain_constant, log_evidence_alone
+from causalrates.jit import helper, kernel
+
+
+@dataclass(frozen=True)
+class Prior:
+    """The prior (11). The six shapes are those of (τ1², τ2²) under S1, then S2, then S3; the default is BGe."""
+
+    alpha: Sequence[float] = (3.0, 2.5, 2.5, 3.0, 2.5, 2.5)
+    beta: float = 0.5
+    lam: float = 1.0
+
+    def __post_init__(self) -> None:
+        if len(self.alpha) != 6 or not all(
+            0 < value < math.inf for value in (*self.alpha, self.beta, self.lam)
+        ):
+            raise InputError("A prior needs six shapes, a β and a λ, all positive and finite.")
+        object.__setattr__(self, "alpha", tuple(map(float, self.alpha)))
+
+    def log_density(self, structure: str, theta: Theta) -> float:
+        index, (w, *variances) = position(structure), theta
+        density = sum(
+            shape * math.log(self.beta)
+            - math.lgamma(shape)
+            - (shape + 1) * math.log(value)
+            - self.beta / value
+            for shape, value in zip(self.alpha[2 * index : 2 * index + 2], variances, strict=True)
+        )
+        if structure == "S3":
+            return density
+        spread = self.lam * variances[index]
+        return density - (math.log(2 * math.pi * spread) + w * w / spread) / 2
+
+
+@helper
+def _log_unexplained(explained: float) -> float:
+    # log is the quicker of the two, and loses nothing once the share is not small.
+    return math.log(1 - explained) if explained > 0.01 else math.log1p(-explained)
+
+
+@kernel
+def _log_odds(
+    sx: np.ndarray, sy: np.ndarray, n: float, m: float, alpha: tuple[float, ...], two_beta: float, lam: float
+) -> np.ndarray:
+    """Rows: the log odds of S1 to S3, of S2 to S3, and of S1 to S2. None is a difference of large numbers."""
+    a1, a2, a3, a4, a5, a6 = alpha
+    first = gain_constant(n + m, a1, a5, 1, two_beta, lam) + gain_constant(n, a2, a6, 0, two_beta, lam)
+    second = gain_constant(n + m, a3, a5, 0, two_beta, lam) + gain_constant(n, a4, a6, 1, two_beta, lam)
+    odds = np.empty((3, sx.shape[1]))
+    for index in range(sx.shape[1]):
+        x12, y12 = sx[2, index], sy[2, index]
+        # X1 is an effect in all rows, X2 in the observational ones.
+        effect1, cause2 = sx[0, index] + sy[0, index] + two_beta, sx[1, index] + sy[1, index] + 1 / lam
+        effect2, cause1 = sx[1, index] + two_beta, sx[0, index] + 1 / lam
+        explained2 = x12 * x12 / (effect2 * cause1)
+        left1, left2 = _log_unexplained((x12 + y12) ** 2 / (effect1 * cause2)), _log_unexplained(explained2)
+        total1, total2 = math.log(effect1), math.log(effect2)
+        # The terms in n/2 are kept apart, since they may cancel between S1 and S2.
+        rest1 = gain(first, m, a1, a5, total1, math.log(cause2), left1) + gain(
+            0.0, n, a2, a6, total2, 0.0, 0.0
+        )
+        rest2 = gain(second, 0.0, a4, a6, total2, math.log(cause1), left2) + gain(
+            0.0, n, a3, a5, total1, 0.0, 0.0
+        )
+        difference = left1 - left2
+        if abs(difference) < -1e-4 * left2:
+            more1, more2 = sy[0, index] + (two_beta - 1 / lam), sy[1, index] + (1 / lam - two_beta)
+            growth = more1 * effect2 + more2 * cause1 + more1 * more2
+            drop = (explained2 * growth - y12 * (2 * x12 + y12)) / (effect1 * cause2)
+            difference = math.log1p(drop / (1 - explained2))
+        odds[0, index] = rest1 - n / 2 * left1
+        odds[1, index] = rest2 - n / 2 * left2
+        odds[2, index] = rest1 - rest2 - n / 2 * difference
+    return odds
+
+
+@helper
+def _relative_to(structure: int, odds13: float, odds23: float, odds12: float) -> tuple[float, float, float]:
+    if structure == 0:
+        return 0.0, -odds12, -odds13
+    if structure == 1:
+        return odds12, 0.0, -odds23
+    return odds13, odds23, 0.0
+
+
+@helper
+def _log_sum(a: float, b: float) -> float:
+    gap = -abs(a - b)
+    return max(a, b) if gap < -40 else max(a, b) + math.log(1 + math.exp(gap))
+
+
+@kernel
+def _normalise(odds: np.ndarray) -> None:
+    for index in range(odds.shape[1]):
+        odds13, odds23, odds12 = odds[0, index], odds[1, index], odds[2, index]
+        best = 2 if max(odds13, odds23) <= 0 else (0 if odds12 >= 0 else 1)
+        a, b, c = _relative_to(best, odds13, odds23, odds12)
+        others = 0.0
+        for value in (b if best == 0 else a, b if best == 2 else c):
+            others += 0.0 if value < -700 else math.exp(value)
+        total = others if others < 1e-16 else math.log1p(others)
+        odds[0, index], odds[1, index], odds[2, index] = a - total, b - total, c - total
+
+
+@kernel
+def _against(odds: np.ndarray, truth: int) -> np.ndarray:
+    against = np.empty(odds.shape[1])
+    for index in range(len(against)):
+        a, b, c = _relative_to(truth, odds[0, index], odds[1, index], odds[2, index])
+        against[index] = _log_sum(b if truth == 0 else a, b if truth == 2 else c)
+    return against
+
+
+def pairwise_log_odds(sx: np.ndarray, sy: np.ndarray, n: int, m: int, prior: Prior) -> np.ndarray:
+    """Rows: the log odds of S1 to S3, of S2 to S3, and of S1 to S2. Columns: replicates."""
+    check_counts(n, m)
+    if np.shape(sx) != np.shape(sy) or np.ndim(sx) != 2 or np.shape(sx)[1] != 3:
+        raise InputError(
+            f"sx and sy must both have shape (replicates, 3), not {np.shape(sx)} and {np.shape(sy)}."
+        )
+    x, y = (np.require(np.transpose(part), float, ["C", "W"]) for part in (sx, sy))
+    return _log_odds(x, y, float(n), float(m), prior.alpha, 2.0 * prior.beta, float(prior.lam))
+
+
+def log_posterior(sx: np.ndarray, sy: np.ndarray, n: int, m: int, prior: Prior | None = None) -> np.ndarray:
+    """log P(S1), log P(S2), log P(S3) for each replicate, under a uniform prior over the three.
+
+    >>> np.exp(log_posterior(np.zeros((1, 3)), np.zeros((1, 3)), 0, 0)).round(3).tolist()
+    [[0.333, 0.333, 0.333]]
+    """
+    odds = pairwise_log_odds(sx, sy, n, m, prior or Prior())
+    _normalise(odds)
+    return odds.T
+
+
+def log_odds_against(
+    truth: str, sx: np.ndarray, sy: np.ndarray, n: int, m: int, prior: Prior | None = None
+) -> np.ndarray:
+    """log((1 − P)/P) for the structure `truth`, accurate where 1 − P underflows."""
+    return _against(pairwise_log_odds(sx, sy, n, m, prior or Prior()), position(truth))
+
+
+def log_evidence(sx: np.ndarray, sy: np.ndarray, n: int, m: int, prior: Prior | None = None) -> np.ndarray:
+    """The log marginal likelihood of each structure. To compare structures at large N, use `log_posterior`."""
+    prior = prior or Prior()
+    odds, two_beta = pairwise_log_odds(sx, sy, n, m, prior), 2.0 * prior.beta
+    odds[2] = 0
+    independent = [
+        log_evidence_alone(float(n + m), prior.alpha[4], two_beta, x[0] + y[0] + two_beta)
+        + log_evidence_alone(float(n), prior.alpha[5], two_beta, x[1] + two_beta)
+        for x, y in zip(sx, sy, strict=True)
+    ]
+    return (odds + independent).T

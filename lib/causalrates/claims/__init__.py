@@ -1,0 +1,1 @@
+"""The papers' statements, each checked by a stated rule."""

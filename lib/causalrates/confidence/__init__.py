@@ -1,0 +1,1 @@
+"""Likelihood-ratio confidence sets of DAGs, and their geometry."""

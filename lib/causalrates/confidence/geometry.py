@@ -1,0 +1,81 @@
+"""How near a rival DAG comes to the truth, and how often a confidence set will therefore retain it."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from causalrates.confidence.testing import check_level, likelihood_ratios, observational_critical_value
+from causalrates.gaussian.regression import cox_wermuth
+from causalrates.graphs.dags import Dag, edges_of, members, parse_dag, variables_in
+
+
+def _exact_residual(covariance: np.ndarray, node: int, parents: int) -> Fraction:
+    index = [*members(parents), node]
+    block = covariance[np.ix_(index, index)]
+    while len(block) > 1:
+        block = block[1:, 1:] - np.outer(block[1:, 0], block[0, 1:]) / block[0, 0]
+    return block[0, 0]
+
+
+def equivalence_order(truth: str, rival: str) -> float:
+    """The c for which weights of size δ put the truth at a distance of order δᶜ from the rival (Evans 2020).
+
+    It is infinite when the rival contains the truth. The divergence is evaluated in exact arithmetic
+    at a tiny δ, with generic weights, so no tolerance enters.
+
+    >>> equivalence_order("[X][Y][Z|X:Y]", "[X][Z|X][Y|Z]")
+    2
+    """
+    names, bits = variables_in(truth), 200
+    true_dag, rival_dag = parse_dag(truth, names), parse_dag(rival, names)
+    effects = np.full((len(names), len(names)), Fraction(0), dtype=object)
+    generic = np.random.default_rng(0)
+    for edge in edges_of(true_dag):
+        effects[edge] = Fraction(int(generic.integers(2**19, 2**20)), 2 ** (20 + bits))
+    for via in range(len(names)):
+        effects += np.outer(effects[:, via], effects[via])
+    effects += np.eye(len(names), dtype=int)
+    covariance = effects.T @ effects  # its determinant is 1
+    excess = math.prod(_exact_residual(covariance, *family) for family in enumerate(rival_dag)) - Fraction(1)
+    if not excess:
+        return math.inf
+    return round((excess.denominator.bit_length() - excess.numerator.bit_length()) / (2 * bits))
+
+
+def divergence(covariance: np.ndarray, rival: Dag) -> float:
+    """KL(truth ‖ the nearest member of the rival): Λ/2n at the true covariance."""
+    return float(likelihood_ratios(np.array(covariance, dtype=float)[None], 0.5, [rival])[0, 0])
+
+
+def projection(covariance: np.ndarray, rival: Dag) -> np.ndarray:
+    """The covariance of that nearest member."""
+    coefficients, log_variances = cox_wermuth(covariance, rival)
+    inverse = np.linalg.inv(coefficients)
+    return inverse * np.exp(log_variances) @ inverse.T
+
+
+def predicted_retention(
+    covariance: np.ndarray, rival: Dag, rows: int, level: float = 0.95, calibration: str = "exact"
+) -> float:
+    """The chance that a noncentral χ² with parameter 2n·KL stays below the χ² critical value.
+
+    A test calibrated by χ² rejects more than it should at small n, which is allowed for by scaling.
+    """
+    from scipy.special import chdtri, chndtr
+
+    check_level(level, calibration)
+    in_degrees = tuple(sorted(mask.bit_count() for mask in rival))
+    constraints = math.comb(len(rival), 2) - sum(in_degrees)
+    if not constraints:
+        return 1.0
+    used, exact = (
+        observational_critical_value(in_degrees, rows, level, each) for each in (calibration, "exact")
+    )
+    critical = chdtri(constraints, 1 - level) * used / exact
+    return float(chndtr(critical, constraints, min(2 * rows * divergence(covariance, rival), 1e8)))
+
+
+def mixture_covariance(covariances: Sequence[np.ndarray], shares: Sequence[float]) -> np.ndarray:
+    return sum(share * part for share, part in zip(shares, covariances, strict=True)) / math.fsum(shares)  # type: ignore[return-value]

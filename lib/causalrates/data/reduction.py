@@ -1,0 +1,170 @@
+"""Streams tables into sufficient statistics, and accounts for every column and row that it leaves out."""
+
+import warnings
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import chain
+
+import numpy as np
+import pandas as pd
+
+from causalrates.data.conditions import split_rows
+from causalrates.data.measurements import Measurements
+from causalrates.data.roles import assign_roles, match_columns
+from causalrates.data.tables import Selection, Table, frame_table
+from causalrates.errors import InputError, listed, suggestion
+from causalrates.gaussian.regression import COLLINEAR, chain_residuals
+from causalrates.gaussian.statistics import Moments, Statistics
+from causalrates.graphs.dags import members
+from causalrates.names import find
+
+MOST_CONDITIONS = 10_000
+Key = tuple[str, int]  # a condition's label in lower case, and its mask of targets
+SizeCheck = Callable[[int], None]
+
+
+class _Pass:
+    """One reading of all the tables. Columns in `skipped` do not count towards missing cells."""
+
+    def __init__(
+        self, tables: Sequence[Table], selection: Selection, check: SizeCheck, skipped: Sequence[int]
+    ) -> None:
+        self.names: list[str] = []
+        self.moments: dict[Key, Moments] = {}
+        self.labels: dict[Key, str] = {}
+        self.incomplete: Counter[Key] = Counter()
+        self.nameless = 0
+        for table in tables:
+            chunks = (chunk for chunk in table.chunks() if len(chunk.rows))
+            first = next(chunks, None)
+            if first is None:
+                raise InputError(f"There are no rows in {table.source}.")
+            roles = assign_roles(table, first, selection)
+            if not roles.variables:
+                raise InputError(f"There are no columns to analyse in {table.source}.")
+            if not self.names:
+                self.names = list(roles.variables)
+                self.measurements = Measurements(self.names, selection)
+            positions = match_columns(self.names, tables[0].source, table, roles)
+            self.nameless = max(self.nameless, roles.nameless)
+            for chunk in chain([first], chunks):
+                values = self.measurements.read(table, chunk, roles, positions)
+                check(int(self.measurements.varying.sum()))
+                blank = np.isnan(values).all(axis=0)
+                values[list(skipped)] = 0.0
+                for label, mask, rows in split_rows(table, chunk, roles, self.names):
+                    label = (table.source if len(tables) > 1 else "") if label is None else label
+                    self._add(label, mask, values[:, rows], 0 if mask else int(blank[rows].sum()))
+
+    def _add(self, label: str, mask: int, values: np.ndarray, blank: int) -> None:
+        key, whole = (label.casefold(), mask), ~np.isnan(values).any(axis=0)
+        self.labels.setdefault(
+            key, label or "+".join(self.names[node] for node in members(mask)) or "observational"
+        )
+        if len(self.labels) > MOST_CONDITIONS:
+            raise InputError(
+                f"There are more than {MOST_CONDITIONS} conditions. Is that the right condition column?"
+            )
+        self.incomplete[key] += len(whole) - int(whole.sum()) - blank
+        if whole.any():
+            moments = Moments.of((values if whole.all() else values[:, whole]).T)
+            self.moments[key] = self.moments[key].joined(moments) if key in self.moments else moments
+
+
+def _refuse_collinear(names: Sequence[str], total: Moments) -> None:
+    if total.rows <= len(names) + 1:
+        return  # so few rows are collinear whatever the variables
+    left = chain_residuals(total.scatter[None], np.arange(len(names)))[0][:, 0]
+    for node in np.flatnonzero(left <= COLLINEAR * total.scatter.diagonal()):
+        scales = np.sqrt(total.scatter.diagonal())
+        correlation = total.scatter / np.outer(scales, scales)
+        weights = np.linalg.solve(correlation[:node, :node], correlation[:node, node])
+        sources = listed(names[other] for other in np.flatnonzero(abs(weights) > 1e-5))
+        raise InputError(
+            f"The covariance is singular: column {names[node]} is exactly collinear with {sources} in every row. "
+            "Leave one of them out with --ignore (ignore=)."
+        )
+
+
+def _total(moments: Sequence[Moments]) -> Moments:
+    total = moments[0]
+    for more in moments[1:]:
+        total = total.joined(more)
+    return total
+
+
+def reduce_tables(
+    tables: Sequence[Table], selection: Selection, check: SizeCheck = lambda size: None
+) -> Statistics:
+    """`check` sees the number of columns that vary so far, so that it can refuse before all is read."""
+    headers = [*chain.from_iterable(table.header for table in tables), *selection.rename.values()]
+    for name in selection.ignore:
+        if all(find(name, [header]) is None for header in headers):
+            raise InputError(
+                f"There is no column {name!r} to ignore. {suggestion(name, dict.fromkeys(headers))}"
+            )
+    read = _Pass(tables, selection, check, ())
+    idle = ~read.measurements.varying
+    if (idle & read.measurements.gaps).any():
+        read = _Pass(tables, selection, check, np.flatnonzero(idle).tolist())
+    for index, place in read.measurements.not_positive.items():
+        if not idle[index]:
+            raise InputError(f"The value in {place} is not positive, so it has no logarithm.")
+    for key, count in read.incomplete.items():
+        if count and key not in read.moments:
+            gappy = listed(
+                name for name, gaps in zip(read.names, read.measurements.gaps & ~idle, strict=True) if gaps
+            )
+            raise InputError(
+                f"Every row of the condition {read.labels[key]!r} has a missing cell; see {gappy}."
+            )
+
+    keys = sorted(read.moments)
+    moments = tuple(read.moments[key] for key in keys)
+    kept = np.flatnonzero(_total(moments).scatter.diagonal() > 0).tolist() if keys else []
+    constant = [node for node in range(len(read.names)) if node not in kept]
+    if len(kept) < 2:
+        raise InputError(
+            f"At least two columns must vary over the complete rows, and {len(kept)} of {len(read.names)} do."
+        )
+    for node in constant:
+        if any(mask >> node & 1 for _, mask in keys):
+            raise InputError(
+                f"{read.names[node]} is a target, but its column is constant. Give the values it took."
+            )
+    notes = []
+    if constant:
+        notes.append(
+            f"Constant or empty columns set aside: {len(constant)} ({listed((read.names[node] for node in constant), 40)})."
+        )
+    if read.nameless:
+        notes.append(f"Columns without a name set aside: {read.nameless}.")
+    if lost := read.incomplete.total():
+        where = listed(
+            f"{read.incomplete[key]} in {read.labels[key]}" for key in keys if read.incomplete[key]
+        )
+        notes.append(f"Rows with missing cells left out: {lost} ({where}).")
+    labels, targets = tuple(read.labels[key] for key in keys), tuple(mask for _, mask in keys)
+    statistics = Statistics(tuple(read.names), labels, targets, moments, tuple(notes))
+    return checked(statistics.select(kept) if constant else statistics)
+
+
+def checked(statistics: Statistics) -> Statistics:
+    _refuse_collinear(statistics.names, _total(statistics.moments))
+    return statistics
+
+
+def statistics_of(
+    data: pd.DataFrame | Statistics, selection: Selection, check: SizeCheck = lambda size: None
+) -> Statistics:
+    """The statistics of a DataFrame, with a warning for whatever was left out. Statistics pass through."""
+    if isinstance(data, Statistics):
+        if replace(selection, ignore=tuple(selection.ignore)) != Selection():
+            raise InputError("Columns cannot be chosen or declared once data are reduced to statistics.")
+        check(len(data.names))
+        return checked(data)
+    statistics = reduce_tables([frame_table(data)], selection, check)
+    for note in statistics.notes:
+        warnings.warn(note, stacklevel=3)
+    return statistics

@@ -1,0 +1,35 @@
+"""What the exact sum will cost, known before it starts."""
+
+import os
+
+from causalrates.errors import InputError
+
+MOST_VARIABLES = 24
+
+
+def memory_needed(variables: int) -> int:
+    """Bytes at the peak: two tables of d · 2^(d−1) floats, and some twenty arrays of 2^d."""
+    return 8 * (variables + 20) * 2**variables
+
+
+def seconds_needed(variables: int) -> float:
+    """On two cores with weak data. Strong data rule out most subsets, and take less."""
+    return 5e-10 * 3**variables + 5e-8 * variables * 2**variables
+
+
+def require_feasible(variables: int) -> None:
+    way_out = (
+        "Choose fewer with --columns (columns=), or test DAGs that you name with confidence_set(dags=...)."
+    )
+    if variables > MOST_VARIABLES:
+        raise InputError(
+            f"At least {variables} columns vary, and the exact posterior is limited to {MOST_VARIABLES} variables: "
+            f"each one more triples the time and doubles the memory. {way_out}"
+        )
+    if hasattr(os, "sysconf"):
+        memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+        if memory_needed(variables) > memory:
+            raise InputError(
+                f"{variables} variables need {memory_needed(variables) / 1e9:.1f} GB, and this machine has "
+                f"{memory / 1e9:.1f} GB. {way_out}"
+            )

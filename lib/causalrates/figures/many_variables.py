@@ -1,0 +1,46 @@
+"""Fitted rates for many variables against theory."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from causalrates.figures.style import GUIDE, Drawing, band, panels, points, stacked, title
+from causalrates.studies.fitting import Results
+
+OUTSIDE = "outside the class"
+
+
+def _description(study: Results) -> str:
+    edges, conditions = len(study.spec.get("edges", ())), len(study.spec["conditions"])
+    rows = f"{conditions} conditions" if conditions > 1 else "observation alone"
+    return f"{len(study.spec['variables'])} variables, {edges or 'no'} edges, {rows}"
+
+
+def many_variable_rates(studies: Sequence[Results]) -> Drawing:
+    figure, (scatter, errors, outside) = panels(3, height=3.0)
+    tables = []
+    for series, study in enumerate(studies):
+        rates, doubt = study.rates.query("quantity == 'exponent'"), study.outcome(OUTSIDE)
+        points(scatter, rates["theory"], rates["estimate"], series)
+        relative = 100 * rates[["estimate", "std_error"]].div(rates["theory"], axis=0)
+        points(errors, rates["theory"], relative["estimate"] - 100, series, 1.96 * relative["std_error"])
+        odds = np.exp(doubt[["q25", "median", "q75"]]).assign(N=doubt["N"], outcome=OUTSIDE)
+        band(outside, odds["N"], odds["q25"], odds["q75"], series, 0.12)
+        outside.plot(
+            odds["N"],
+            odds["median"].iloc[-1] * np.sqrt(odds["N"].iloc[-1] / odds["N"]),
+            color=f"C{series}",
+            lw=0.7,
+        )
+        points(outside, odds["N"], odds["median"], series, label=_description(study))
+        tables.append(pd.concat([study.rates, odds]))
+    scatter.set(xscale="log", yscale="log", xlabel="Exponent in theory", ylabel="Fitted exponent")
+    scatter.axline((0.05, 0.05), (0.1, 0.1), **GUIDE)
+    errors.axhline(0, **GUIDE)
+    errors.set(xscale="log", xlabel="Exponent in theory", ylabel="Fitted less theory (%)")
+    outside.set(xscale="log", yscale="log", xlabel="Sample size $N$", ylabel="Odds against the true class")
+    for index, text in enumerate(("Exponents", "Their relative error", "Lines have slope $-1/2$")):
+        title((scatter, errors, outside)[index], index, text)
+    figure.legend(loc="outside lower center", ncols=2)
+    return figure, stacked(studies, tables)

@@ -1,0 +1,93 @@
+"""The shared style, and the few marks that all figures are made of."""
+
+import io
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import matplotlib.style
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FormatStrFormatter, LogLocator, NullFormatter
+
+from causalrates.files.text import as_csv
+from causalrates.studies.fitting import Results
+
+WIDTH = 7.0  # inches: two columns of a journal
+MARKERS = "osD^vP<>"
+GUIDE: dict[str, Any] = {"color": "0.45", "linewidth": 0.7, "linestyle": ":", "zorder": 0}
+Drawing = tuple[Figure, pd.DataFrame]
+
+
+def styled(settings: Mapping[str, Any]) -> Any:
+    return matplotlib.style.context(["default", Path(__file__).with_name("journal.mplstyle"), dict(settings)])
+
+
+def _plain_short_logs(axes: Axes) -> None:
+    """Over a decade or two, Matplotlib's labels such as 3×10⁻² run into each other."""
+    for axis in (axes.xaxis, axes.yaxis):
+        low, high = axis.get_view_interval()
+        if axis.get_scale() == "log" and high / low < 100:
+            axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+            axis.set_major_formatter(FormatStrFormatter("%g"))
+            axis.set_minor_formatter(NullFormatter())
+
+
+def render(
+    draw: Callable[[Sequence[Results]], Drawing], studies: Sequence[Results], style: Mapping[str, Any]
+) -> tuple[bytes, bytes, str]:
+    """The PDF, the PNG and the numbers. No date is written, so equal results give equal files."""
+    pdf, png = io.BytesIO(), io.BytesIO()
+    with styled({"font.size": style["font_size"]}):
+        figure, numbers = draw(studies)
+        for axes in figure.axes:
+            _plain_short_logs(axes)
+        figure.savefig(png, format="png", dpi=style["dpi"])
+        figure.set_layout_engine("none")  # the layout is settled, and solving it is half the work
+        figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
+    return pdf.getvalue(), png.getvalue(), as_csv(numbers)
+
+
+def panels(
+    columns: int, rows: int = 1, height: float = 2.6, width: float = WIDTH, **options: Any
+) -> tuple[Figure, list[Any]]:
+    figure = Figure(figsize=(width, height))
+    return figure, list(figure.subplots(rows, columns, squeeze=False, **options).flat)
+
+
+def title(axes: Axes, index: int, text: str) -> None:
+    axes.set_title(rf"$\bf{{{chr(97 + index)}}}$  {text}")
+
+
+def literal(text: str) -> str:
+    """Users' text, safe from being read as mathematics or as a hidden label."""
+    return (" " if text.startswith("_") else "") + text.replace("$", r"\$")
+
+
+def power_of_ten(value: float) -> str:
+    mantissa, exponent = f"{value:e}".split("e")
+    return f"10^{{{int(exponent)}}}" if float(mantissa) == 1 and value > 100 else f"{value:g}"
+
+
+def points(
+    axes: Axes, x: Any, y: Any, series: int, errors: Any = None, label: str | None = None, **options: Any
+) -> None:
+    """Simulation. A series has its own colour and its own symbol."""
+    look = {"color": f"C{series}", "marker": MARKERS[series % len(MARKERS)], "markerfacecolor": "white"}
+    axes.errorbar(x, y, errors, linestyle="none", elinewidth=0.7, label=label, **look | options)
+
+
+def band(axes: Axes, x: Any, lower: Any, upper: Any, series: int, opacity: float = 0.18) -> None:
+    axes.fill_between(x, lower, upper, color=f"C{series}", alpha=opacity)
+
+
+def theory_over_simulation(axes: Axes, rates: pd.DataFrame, x: str, series: int, label: str) -> None:
+    axes.plot(rates[x], rates["theory"], color=f"C{series}", zorder=3)
+    points(axes, rates[x], rates["estimate"], series, 1.96 * rates["std_error"], label)
+
+
+def stacked(studies: Sequence[Results], tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """One table from several, with a first column that names the study."""
+    named = {study.spec["study"].split("/")[1]: table for study, table in zip(studies, tables, strict=True)}
+    return pd.concat(named, names=["study"]).reset_index(level=0).dropna(axis=1, how="all")

@@ -1,0 +1,1 @@
+"""Linear Gaussian models, their sufficient statistics, the sampler and the local score."""

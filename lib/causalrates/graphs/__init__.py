@@ -1,0 +1,1 @@
+"""DAGs, their classes, and what is known of them beforehand."""

@@ -1,0 +1,1 @@
+"""The files and pages that an analysis or a plan leaves behind."""

@@ -1,0 +1,37 @@
+"""The files that an analysis or a plan reads and writes. The workflow imports this, so it stays light."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+GRAPH_FILES = ("graph.dot", "graph.gml", "graph.dagitty", "graph.tetrad.txt", "graph.adjacency.csv")
+ANALYSIS_FILES = (
+    "report.html",
+    "summary.json",
+    "edges.csv",
+    "effects.csv",
+    "dags.csv",
+    "confidence_set.csv",
+    *GRAPH_FILES,
+)
+PLAN_FILES = ("report.html", "summary.json", "plan.csv", "power.csv")
+
+
+def input_files(spec: Mapping[str, Any]) -> list[str]:
+    """Of an analysis, or of a plan's pilot."""
+    spec = spec.get("pilot", spec)
+    tables = [file if isinstance(file, str) else file["path"] for file in spec.get("files", ())]
+    return tables + [spec[key] for key in ("knowledge", "truth") if key in spec]
+
+
+def relative_to(folder: Path, plan: Mapping[str, Any]) -> dict[str, Any]:
+    """A plan whose pilot's paths are taken from the folder of its file."""
+    if "pilot" not in plan:
+        return dict(plan)
+    pilot = dict(plan["pilot"])
+    files = [{"path": file} if isinstance(file, str) else file for file in pilot["files"]]
+    pilot["files"] = [file | {"path": str(folder / file["path"])} for file in files]
+    return {
+        **plan,
+        "pilot": pilot | {key: str(folder / pilot[key]) for key in ("knowledge", "truth") if key in pilot},
+    }

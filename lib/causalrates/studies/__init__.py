@@ -1,0 +1,1 @@
+"""The steps of a simulation study: simulate, evaluate, summarise, fit."""

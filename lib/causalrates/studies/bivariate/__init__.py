@@ -1,0 +1,1 @@
+"""Two-variable studies: how fast the posterior of paper A concentrates."""

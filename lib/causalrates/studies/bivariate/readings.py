@@ -1,0 +1,68 @@
+"""Quantities that figures and claims both read off a finished two-variable study."""
+
+import math
+
+import numpy as np
+import pandas as pd
+
+from causalrates.bivariate.evidence import log_odds_against
+from causalrates.bivariate.simulation import simulate_paths
+from causalrates.bivariate.theory import chi_squared_shifts, exponent
+from causalrates.gaussian.sampling import stream
+from causalrates.studies.bivariate.outcomes import CONFIDENT, parameters_of, prior_of
+from causalrates.studies.fitting import Results
+from causalrates.studies.specs import Spec
+
+LOG_ODDS = math.log(CONFIDENT / (1 - CONFIDENT))
+
+
+def one_path(spec: Spec, eta: float, sizes: np.ndarray) -> np.ndarray:
+    """The log odds against the truth as one data set grows."""
+    n = np.rint(eta * sizes).astype(int)
+    rng = stream(spec["seed"], spec["study"], "path", f"{eta:g}")
+    path = zip(
+        *simulate_paths(*parameters_of(spec), n.tolist(), (sizes - n).tolist(), 1, rng),
+        n,
+        sizes - n,
+        strict=True,
+    )
+    return np.array([log_odds_against(spec["truth"], *step, prior_of(spec))[0] for step in path])
+
+
+def predicted_confidence(study: Results) -> np.ndarray:
+    """The chance of reaching 0.95 in each cell, if the log odds were normal."""
+    cells = study.outcome("against")
+    return np.array(
+        [
+            math.erfc(z / math.sqrt(2)) / 2
+            for z in (cells["predicted"] + LOG_ODDS) / cells["predicted_deviation"]
+        ]
+    )
+
+
+def sample_sizes(study: Results, power: float = 0.9) -> pd.DataFrame:
+    """For each η: N = log(19)/D, the share of repeats that reach 0.95 there, and the N that gives the power."""
+    records = {}
+    for eta, rows in study.outcome("confident").groupby("eta"):
+        sizes, asymptotic = np.log(rows["N"]), LOG_ODDS / exponent(*parameters_of(study.spec), eta)
+        reached, error = (
+            np.interp(math.log(asymptotic), sizes, rows[name]) for name in ("mean", "std_error")
+        )
+        needed = np.exp(np.interp(power, np.maximum.accumulate(rows["mean"]), sizes, right=np.nan))
+        records[eta] = {
+            "asymptotic_N": asymptotic,
+            "reached": reached,
+            "reached_error": error,
+            "needed_N": needed,
+        }
+    return pd.DataFrame.from_dict(records, orient="index")
+
+
+def printed_offset(spec: Spec, rival: str, n: int, m: int) -> float:
+    """Remark 4's statistic as printed, less the corrected one."""
+    prior, theta = prior_of(spec), (0.0, *spec["variances"])
+    printed = math.log(n + m) + prior.log_density(rival, theta) - prior.log_density("S3", theta)
+    return (
+        printed
+        - chi_squared_shifts(spec["variances"], spec["intervention_value"], n, m, prior)[int(rival == "S2")]
+    )

@@ -1,0 +1,1 @@
+"""Many-variable studies: how fast the posterior over all DAGs concentrates."""

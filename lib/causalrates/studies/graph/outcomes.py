@@ -1,0 +1,93 @@
+"""Log odds against each true edge, for the closest rival, and against the true equivalence class."""
+
+import math
+
+import numpy as np
+
+from causalrates.exact.recursion import forward_sums, log_total
+from causalrates.gaussian.sampling import unpack
+from causalrates.gaussian.scores import Hyperparameters, restrict, score_table
+from causalrates.gaussian.statistics import Conditions
+from causalrates.graphs.bits import without_bit
+from causalrates.graphs.dags import edges_of
+from causalrates.graphs.equivalence import class_members, essential_graph
+from causalrates.jit import kernel
+from causalrates.rates.divergence import Design
+from causalrates.rates.search import Rivals, single_edge
+from causalrates.studies.cells import Cell, graph_setup
+from causalrates.studies.evaluation import Evaluator, Outcome
+from causalrates.studies.specs import Spec
+
+CLOSEST, OUTSIDE = "closest rival", "outside the class"
+
+
+@kernel
+def _log_odds(
+    rows: np.ndarray,
+    targeted: np.ndarray,
+    scatters: np.ndarray,
+    prior: Hyperparameters,
+    edges: np.ndarray,
+    dags: np.ndarray,
+) -> np.ndarray:
+    """`dags` holds the truth, the closest rival, and then the truth's class. Returns a row per outcome."""
+    odds = np.empty((len(edges) + 2, len(scatters)))
+    means, none = np.zeros(targeted.shape), np.zeros(targeted.shape[1], dtype=np.int64)
+    weights = np.empty(len(dags))
+    for replicate in range(len(scatters)):
+        table = score_table(Conditions(rows, targeted, means, scatters[replicate]), np.bool_(False), prior)[0]
+        for index in range(len(edges)):
+            lacking, holding = table.copy(), table.copy()
+            restrict(lacking, none, edges[index])
+            restrict(holding, edges[index], none)
+            odds[index, replicate] = log_total(forward_sums(lacking)) - log_total(forward_sums(holding))
+        for index in range(len(dags)):
+            weights[index] = 0.0
+            for node in range(len(table)):
+                weights[index] += table[node, without_bit(dags[index, node], node)]
+        whole, inside = log_total(forward_sums(table)), 0.0
+        for weight in weights[2:]:
+            inside += math.exp(weight - weights[0])
+        excess = max(whole - weights[0] - math.log(inside), 1e-300)
+        odds[-2, replicate] = weights[1] - weights[0]
+        odds[-1, replicate] = excess + math.log(-math.expm1(-excess))
+    return odds
+
+
+def evaluator(spec: Spec, cell: Cell) -> Evaluator:
+    model, interventions, shares = graph_setup(spec)
+    design, truth, names = Design(model, interventions, "zero"), model.dag, model.names
+    # Paper A's BGe prior, with the means known to be zero.
+    prior = Hyperparameters(
+        float(spec["prior"].get("alpha", 2.5)), 2.0 * spec["prior"].get("beta", 0.5), math.inf, 0.0
+    )
+    closest = Rivals(design, shares).nearest_wrong(truth)
+    # Nothing contains a complete DAG: its doubt is exponentially small, and is told by its edges.
+    complete = len(edges_of(truth)) == math.comb(len(names), 2)
+    members = (
+        [truth]
+        if complete
+        else class_members(essential_graph(truth, [each.mask(names) for each in interventions]))
+    )
+    dags = np.array([truth, closest or truth, *members])
+    edges = np.array([single_edge(*edge, len(names)) for edge in edges_of(truth)], dtype=np.int64).reshape(
+        -1, len(names)
+    )
+    labels = [f"{names[cause]} -> {names[effect]}" for cause, effect in edges_of(truth)]
+    labels += [CLOSEST if closest else "", "" if complete else OUTSIDE]
+    rows = np.array([source.rows for source in cell.sources], dtype=float)
+    moments = design.covariances + design.centres[:, :, None] * design.centres[:, None, :]
+    centres = _log_odds(rows, design.targeted, (rows[:, None, None] * moments)[None], prior, edges, dags)[
+        :, 0
+    ]
+
+    def outcomes(packed: np.ndarray) -> dict[str, Outcome]:
+        scatters = np.stack([unpack(part) for part in np.split(packed, len(rows))], axis=1)
+        odds = _log_odds(rows, design.targeted, scatters, prior, edges, dags)
+        return {
+            label: Outcome(values, float(centre), math.sqrt(1 + abs(centre)) / 4)
+            for label, values, centre in zip(labels, odds, centres, strict=True)
+            if label
+        }
+
+    return outcomes

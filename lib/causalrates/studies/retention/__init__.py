@@ -1,0 +1,1 @@
+"""Retention studies: how often a confidence set keeps each DAG, as in paper B."""

@@ -1,0 +1,31 @@
+"""Whether each rival is retained in each replicate, under both calibrations."""
+
+import numpy as np
+
+from causalrates.confidence.testing import CALIBRATIONS, likelihood_ratios, observational_critical_value
+from causalrates.gaussian.sampling import unpack
+from causalrates.graphs.dags import Dag, parse_dag
+from causalrates.studies.cells import Cell, retention_variables
+from causalrates.studies.evaluation import Evaluator, Outcome
+from causalrates.studies.specs import Spec
+
+
+def rivals_of(spec: Spec) -> dict[str, Dag]:
+    return {name: parse_dag(spec["models"][name], retention_variables(spec)) for name in spec["rivals"]}
+
+
+def evaluator(spec: Spec, cell: Cell) -> Evaluator:
+    rivals, rows = rivals_of(spec), cell.label["n"]
+    in_degrees = [tuple(sorted(mask.bit_count() for mask in dag)) for dag in rivals.values()]
+
+    def outcomes(packed: np.ndarray) -> dict[str, Outcome]:
+        statistics = likelihood_ratios(unpack(packed), rows, list(rivals.values()))
+        return {
+            f"{calibration}:{name}": Outcome(
+                values <= observational_critical_value(degrees, rows, spec["level"], calibration)
+            )
+            for name, degrees, values in zip(rivals, in_degrees, statistics, strict=True)
+            for calibration in CALIBRATIONS
+        }
+
+    return outcomes

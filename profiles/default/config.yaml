@@ -1,0 +1,4 @@
+# Snakemake reads this unless --workflow-profile names another.
+rerun-incomplete: true
+scheduler: greedy
+cores: all
