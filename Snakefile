@@ -3,7 +3,7 @@ from snakemake.utils import min_version
 min_version("9.20")
 
 
-configfile: Path(workflow.current_basedir.get_path_or_uri(secret_free=True)) / "config" / "config.yaml"
+configfile: Path(workflow.snakefile).parent / "config" / "config.yaml"
 
 
 report: "workflow/report/overview.rst"
@@ -15,11 +15,7 @@ include: "workflow/rules/common.smk"
 rule all:
     default_target: True
     input:
-        expand("paper_figures/{figure}.{ending}", figure=FIGURES, ending=ENDINGS),
-        "results/claims.csv",
-        STUDY_TARGETS,
-        ANALYSIS_TARGETS,
-        PLAN_TARGETS,
+        default_targets(),
 
 
 include: "workflow/rules/studies.smk"

@@ -44,28 +44,14 @@ def main() -> None:
             "".join(
                 f"{PYPI_NAMES.get(name, name)}=={version}\n"
                 for name, version in pins.items()
-                if name not in NOT_PYTHON
-                and re.fullmatch(r"[a-z][\w-]* [\d.]+(post\d+)?", f"{name} {version}")
+                if name not in NOT_PYTHON and re.fullmatch(r"[a-z][\w-]* [\d.]+(post\d+)?", f"{name} {version}")
             )
         )
-        command = [
-            "uv",
-            "pip",
-            "compile",
-            "pyproject.toml",
-            "--extra=dev",
-            "--universal",
-            "--generate-hashes",
-        ]
+        command = ["uv", "pip", "compile", "pyproject.toml", "--extra=dev", "--universal", "--generate-hashes"]
         command += ["--no-header", "--no-annotate", "--quiet", "--upgrade", f"--python-version={PYTHON}"]
         command += [f"--constraints={constraints}", "--output-file=requirements.lock"]
         subprocess.run(command, check=True, cwd=ROOT)
-    lines = [
-        "# Written by `make lock`, for Linux on x86-64.",
-        "channels:",
-        "  - conda-forge",
-        "dependencies:",
-    ]
+    lines = ["# Written by `make lock`, for Linux on x86-64.", "channels:", "  - conda-forge", "dependencies:"]
     lines += [f"  - {name}=={version}" for name, version in sorted(pins.items())]
     (ROOT / "envs" / "causalrates.yaml").write_text("\n".join(lines) + "\n")
 

@@ -74,14 +74,10 @@ def _with_targets(files: Iterable[Path], rules: Iterable[str]) -> list[dict[str,
 @click.option("--condition-column", metavar="NAME", help="The column that labels conditions.")
 @click.option("--columns", multiple=True, metavar="a,b,c", help="The variables to analyse.")
 @click.option("--ignore", multiple=True, metavar="a,b", help="Columns to leave out.")
-@click.option(
-    "--rename", multiple=True, metavar="OLD=NEW,...", help="Rename columns; other options use the new names."
-)
+@click.option("--rename", multiple=True, metavar="OLD=NEW,...", help="Rename columns; other options use the new names.")
 @click.option("--log", is_flag=True, help="Take logarithms first.")
 @click.option("--sheet", metavar="NAME", help="The Excel sheet.")
-@click.option(
-    "--decimal", type=click.Choice([".", ","]), help="The decimal mark, where a file leaves it in doubt."
-)
+@click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark, where a file leaves it in doubt.")
 @click.option("--covariance-rows", type=int, metavar="N", help="The file is a covariance matrix of N rows.")
 @click.option("--means", type=click.Choice(["auto", "shared", "per-condition"]), help="Default: auto.")
 @click.option("--prior-strength", type=float, help="BGe's alpha_w less the number of variables. Default: 2.")
@@ -108,9 +104,7 @@ def analyse(files: tuple[Path, ...], out: Path, **options: Any) -> None:
         "tiers": [_names([tier]) for tier in options.pop("tier")],
         "prior": {"strength": options.pop("prior_strength"), "edge_odds": options.pop("edge_odds")},
     }
-    spec = validated(
-        {key: value for key, value in spec.items() if value} | options, "the options", "analysis"
-    )
+    spec = validated({key: value for key, value in spec.items() if value} | options, "the options", "analysis")
     from causalrates.progress import Printer
     from causalrates.reports.analysis import run_analysis
 
@@ -138,10 +132,16 @@ def run(arguments: tuple[str, ...]) -> None:
     """Run the workflow in the current folder. ARGUMENTS go to Snakemake."""
     from causalrates.files.pipeline import ROOT
 
-    os.execv(
-        sys.executable,
-        [sys.executable, "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile"), *arguments],
-    )
+    # Snakemake would read a target that follows `--configfile FILE` as a second config file.
+    ahead: list[str] = []
+    rest: list[str] = []
+    option = ""
+    for argument in arguments:
+        is_target = option.startswith("--configfile") and argument in ("studies", "analyses", "plans")
+        (ahead if is_target else rest).append(argument)
+        option = argument if argument.startswith("-") else option
+
+    os.execv(sys.executable, [sys.executable, "-m", "snakemake", *ahead, "--snakefile", str(ROOT / "Snakefile"), *rest])
 
 
 @main.command()
@@ -154,6 +154,4 @@ def init(folder: Path) -> None:
     if present := [folder / name for name in names if (folder / name).exists()]:
         raise InputError(f"Nothing was written, so as not to replace {listed(present)}.")
     write_all({folder / name: (Path(__file__).with_name("examples") / name).read_bytes() for name in names})
-    click.echo(
-        f"Wrote {listed(folder / name for name in names)}. The top of each YAML file says how to run it."
-    )
+    click.echo(f"Wrote {listed(folder / name for name in names)}. The top of each YAML file says how to run it.")

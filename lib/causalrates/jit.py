@@ -16,6 +16,7 @@ from llvmlite import binding
 from numba.core.caching import FunctionCache
 from numba.core.dispatcher import Dispatcher
 
+_config: Any = numba.config  # its settings are made at run time
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -23,12 +24,8 @@ Result = TypeVar("Result")
 @functools.cache
 def _stamp(module: str) -> str:
     """A hash of a module and of those whose kernels it imports. Numba itself watches one file only."""
-    callees = {
-        value.__module__ for value in vars(sys.modules[module]).values() if isinstance(value, Dispatcher)
-    }
-    digest = hashlib.sha256(
-        Path(str(sys.modules[module].__file__)).read_bytes() + Path(__file__).read_bytes()
-    )
+    callees = {value.__module__ for value in vars(sys.modules[module]).values() if isinstance(value, Dispatcher)}
+    digest = hashlib.sha256(Path(str(sys.modules[module].__file__)).read_bytes() + Path(__file__).read_bytes())
     for callee in sorted(callees - {module}):
         digest.update(_stamp(callee).encode())
     return digest.hexdigest()[:16]
@@ -36,7 +33,7 @@ def _stamp(module: str) -> str:
 
 @functools.cache
 def _cache_folder() -> Path:
-    home = numba.config.CACHE_DIR or os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
+    home = _config.CACHE_DIR or os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
     stack = f"numba-{numba.__version__}-{platform.python_version()}-{binding.get_host_cpu_name()}"
     return Path(home) / "causalrates" / stack
 
@@ -69,13 +66,13 @@ def helper(function: Callable[..., Any]) -> Any:
 
 def kernel(function: Callable[..., Any], **options: Any) -> Any:
     """Compile a function that Python calls, and cache it outside the installation."""
-    compiled = numba.njit(function, nogil=True, error_model="numpy", **options)
-    usual = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(_cache_folder() / _stamp(function.__module__))
+    compiled: Any = numba.njit(function, nogil=True, error_model="numpy", **options)
+    usual = _config.CACHE_DIR
+    _config.CACHE_DIR = str(_cache_folder() / _stamp(function.__module__))
     try:
         compiled._cache = _SharedCache(function)
     finally:
-        numba.config.CACHE_DIR = usual
+        _config.CACHE_DIR = usual
     return compiled
 
 
@@ -86,12 +83,10 @@ def reordering_kernel(function: Callable[..., Any]) -> Any:
 
 def thread_count() -> int:
     """The cores granted to this process, or NUMBA_NUM_THREADS."""
-    return int(numba.config.NUMBA_NUM_THREADS)
+    return int(_config.NUMBA_NUM_THREADS)
 
 
-def in_parallel(
-    work: Callable[[Item], Result], items: Iterable[Item], worthwhile: bool = True
-) -> list[Result]:
+def in_parallel(work: Callable[[Item], Result], items: Iterable[Item], worthwhile: bool = True) -> list[Result]:
     """Map over items on threads. Kernels release the interpreter's lock."""
     if not worthwhile or thread_count() == 1:
         return [work(item) for item in items]

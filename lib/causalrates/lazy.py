@@ -5,9 +5,7 @@ from importlib import import_module
 from typing import Any
 
 
-def exports(
-    package: str, homes: Mapping[str, str]
-) -> tuple[list[str], Callable[[str], Any], Callable[[], list[str]]]:
+def exports(package: str, homes: Mapping[str, str]) -> tuple[list[str], Callable[[str], Any], Callable[[], list[str]]]:
     """A package's `__all__`, `__getattr__` and `__dir__`. `homes` gives each module's names, spaced apart."""
     modules = {name: module for module, names in homes.items() for name in names.split()}
 

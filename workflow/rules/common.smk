@@ -9,7 +9,7 @@ from pathlib import Path
 from snakemake.exceptions import WorkflowError
 from snakemake.settings.types import DeploymentMethod
 
-ROOT = Path(workflow.current_basedir.get_path_or_uri(secret_free=True)).resolve().parent.parent
+ROOT = Path(workflow.snakefile).resolve().parent.parent.parent
 SCRIPTS = ROOT / "workflow" / "scripts"
 ENVIRONMENT = str(ROOT / "envs" / "causalrates.yaml")
 if (ROOT / "lib").is_dir():
@@ -35,9 +35,7 @@ def checked_studies(settings):
     for section, (entries, scale) in sections.items():
         for name, given in entries.items():
             try:
-                spec = specs.resolve(
-                    section, name, {"shards": settings.get("shards")} | given, settings["seed"], scale
-                )
+                spec = specs.resolve(section, name, {"shards": settings.get("shards")} | given, settings["seed"], scale)
                 found[section, name] = spec, cost_of(spec)
             except InputError as error:
                 raise InputError(f"In the study {name}: {error}") from None
@@ -50,13 +48,11 @@ try:
 except InputError as error:
     raise WorkflowError(str(error)) from None
 
-STUDY_TARGETS = [
-    f"results/studies/{name}/{file}"
-    for name in SETTINGS.get("studies", ())
-    for file in ("rates.csv", "overview.pdf")
-]
-ANALYSIS_TARGETS = [f"results/analyses/{name}/report.html" for name in SETTINGS.get("analyses", ())]
-PLAN_TARGETS = [f"results/plans/{name}/report.html" for name in SETTINGS.get("plans", ())]
+WANTED = {"studies": ("rates.csv", "overview.pdf"), "analyses": ANALYSIS_FILES, "plans": PLAN_FILES}
+TARGETS = {
+    section: [f"results/{section}/{name}/{file}" for name in SETTINGS.get(section, ()) for file in files]
+    for section, files in WANTED.items()
+}
 
 # Every rule calls `job`. In a conda environment, Python is isolated from the host's packages.
 if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method:
@@ -80,15 +76,19 @@ wildcard_constraints:
 
 
 onstart:
-    needed = sum(
-        shard_bytes(job.wildcards) for job in workflow.dag.needrun_jobs() if job.name == "simulate"
-    )
+    needed = sum(shard_bytes(job.wildcards) for job in workflow.dag.needrun_jobs() if job.name == "simulate")
     free = shutil.disk_usage("results" if Path("results").exists() else ".").free
     if needed > free:
         raise WorkflowError(
             f"The shards need {needed / 1e9:.3g} GB, and the disk has {free / 1e9:.3g} GB free. "
             "Free some space, or ask for fewer replicates."
         )
+
+
+def default_targets():
+    chosen = [section for section, wanted in SETTINGS.get("only", {}).items() if wanted]
+    papers = [*expand("paper_figures/{figure}.{ending}", figure=FIGURES, ending=ENDINGS), "results/claims.csv"]
+    return ([] if chosen else papers) + [path for section in chosen or TARGETS for path in TARGETS[section]]
 
 
 @cache
@@ -105,6 +105,17 @@ def entry(section, name):
     if name not in SETTINGS.get(section, ()):
         raise WorkflowError(f"The config has no entry {name!r} under {section}.")
     return SETTINGS[section][name]
+
+
+def data_files(section):
+    def files(wildcards):
+        paths = input_files(entry(section, wildcards.name))
+        for path in paths:
+            if "{" in path:
+                raise WorkflowError(f"Snakemake reads the braces in {path!r} as a wildcard. Rename the file.")
+        return paths
+
+    return files
 
 
 def study(wildcards):
@@ -129,10 +140,7 @@ def without_shards(spec):
 def shard_summaries(wildcards):
     folder = Path("results", wildcards.section, wildcards.name)
     finished = [tuple(map(int, path.stem.split("-"))) for path in folder.glob("s*/[0-9]*-*[0-9].parquet")]
-    return [
-        f"{folder}/summaries/{first}-{stop}.parquet"
-        for first, stop in shard_spans(*study(wildcards), finished)
-    ]
+    return [f"{folder}/summaries/{first}-{stop}.parquet" for first, stop in shard_spans(*study(wildcards), finished)]
 
 
 def shard_size(wildcards):
@@ -161,9 +169,7 @@ def analysis_megabytes(section):
 
     def megabytes(wildcards, attempt):
         spec = entry(section, wildcards.name)
-        variables = (
-            min(len(spec.get("pilot", spec).get("columns", ())) or 21, 24) if section == "analyses" else 12
-        )
+        variables = min(len(spec.get("pilot", spec).get("columns", ())) or 21, 24) if section == "analyses" else 12
         return attempt**2 * (1500 + 8 * (variables + 20) * 2**variables // 10**6)
 
     return megabytes

@@ -3,17 +3,17 @@
 
 rule analyses:
     input:
-        ANALYSIS_TARGETS,
+        TARGETS["analyses"],
 
 
 rule plans:
     input:
-        PLAN_TARGETS,
+        TARGETS["plans"],
 
 
 rule analyse:
     input:
-        lambda wildcards: input_files(entry("analyses", wildcards.name)),
+        data_files("analyses"),
     output:
         [update(f"results/analyses/{{name}}/{file}") for file in ANALYSIS_FILES],
     log:
@@ -34,7 +34,7 @@ rule analyse:
 
 rule plan:
     input:
-        lambda wildcards: input_files(entry("plans", wildcards.name)),
+        data_files("plans"),
     output:
         [update(f"results/plans/{{name}}/{file}") for file in PLAN_FILES],
     log:

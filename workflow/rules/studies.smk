@@ -3,7 +3,7 @@
 
 rule studies:
     input:
-        STUDY_TARGETS,
+        TARGETS["studies"],
 
 
 rule simulate:

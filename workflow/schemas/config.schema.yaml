@@ -18,6 +18,11 @@ properties:
     type: object
     propertyNames: {$ref: "#/$defs/name"}
     additionalProperties: {$ref: "#/$defs/plan"}
+  only:
+    description: "With `{studies: true}`, and likewise `analyses` and `plans`, a run without targets skips the papers."
+    type: object
+    propertyNames: {enum: [studies, analyses, plans]}
+    additionalProperties: {type: boolean}
   paper:
     description: The studies behind the papers' figures and claims.
     type: object

@@ -13,8 +13,6 @@ from causalrates.files.text import as_csv
 def main(settings: dict[str, Any], inputs: list[Path], outputs: list[Path]) -> None:
     studies = {folder.name: read_results(folder) for folder in dict.fromkeys(path.parent for path in inputs)}
     table = claims_table(studies, settings["seed"])
-    record = provenance(
-        {"seed": settings["seed"], "studies": {name: each.spec for name, each in studies.items()}}
-    )
+    record = provenance({"seed": settings["seed"], "studies": {name: each.spec for name, each in studies.items()}})
     write_all({outputs[0]: as_csv(table), outputs[1]: as_json(record)})
     print(", ".join(f"{count} {verdict}" for verdict, count in table["verdict"].value_counts().items()))

@@ -26,9 +26,7 @@ def main(library: str, threads: str, settings_text: str, *paths: str) -> int:
     # Importing makes millions of objects and no garbage; collecting meanwhile takes a fifth of a short job.
     gc.set_threshold(200_000)
     try:
-        runpy.run_path(str(Path(__file__).with_name(f"{settings['script']}.py")))["main"](
-            settings, inputs, outputs
-        )
+        runpy.run_path(str(Path(__file__).with_name(f"{settings['script']}.py")))["main"](settings, inputs, outputs)
     except (InputError, OSError, MemoryError) as error:
         print(f"Error: {describe_failure(error)}", file=sys.stderr)
         return 2

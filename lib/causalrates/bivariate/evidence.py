@@ -21,19 +21,14 @@ class Prior:
     lam: float = 1.0
 
     def __post_init__(self) -> None:
-        if len(self.alpha) != 6 or not all(
-            0 < value < math.inf for value in (*self.alpha, self.beta, self.lam)
-        ):
+        if len(self.alpha) != 6 or not all(0 < value < math.inf for value in (*self.alpha, self.beta, self.lam)):
             raise InputError("A prior needs six shapes, a β and a λ, all positive and finite.")
         object.__setattr__(self, "alpha", tuple(map(float, self.alpha)))
 
     def log_density(self, structure: str, theta: Theta) -> float:
         index, (w, *variances) = position(structure), theta
         density = sum(
-            shape * math.log(self.beta)
-            - math.lgamma(shape)
-            - (shape + 1) * math.log(value)
-            - self.beta / value
+            shape * math.log(self.beta) - math.lgamma(shape) - (shape + 1) * math.log(value) - self.beta / value
             for shape, value in zip(self.alpha[2 * index : 2 * index + 2], variances, strict=True)
         )
         if structure == "S3":
@@ -66,12 +61,8 @@ def _log_odds(
         left1, left2 = _log_unexplained((x12 + y12) ** 2 / (effect1 * cause2)), _log_unexplained(explained2)
         total1, total2 = math.log(effect1), math.log(effect2)
         # The terms in n/2 are kept apart, since they may cancel between S1 and S2.
-        rest1 = gain(first, m, a1, a5, total1, math.log(cause2), left1) + gain(
-            0.0, n, a2, a6, total2, 0.0, 0.0
-        )
-        rest2 = gain(second, 0.0, a4, a6, total2, math.log(cause1), left2) + gain(
-            0.0, n, a3, a5, total1, 0.0, 0.0
-        )
+        rest1 = gain(first, m, a1, a5, total1, math.log(cause2), left1) + gain(0.0, n, a2, a6, total2, 0.0, 0.0)
+        rest2 = gain(second, 0.0, a4, a6, total2, math.log(cause1), left2) + gain(0.0, n, a3, a5, total1, 0.0, 0.0)
         difference = left1 - left2
         if abs(difference) < -1e-4 * left2:
             more1, more2 = sy[0, index] + (two_beta - 1 / lam), sy[1, index] + (1 / lam - two_beta)
@@ -125,9 +116,7 @@ def pairwise_log_odds(sx: np.ndarray, sy: np.ndarray, n: int, m: int, prior: Pri
     """Rows: the log odds of S1 to S3, of S2 to S3, and of S1 to S2. Columns: replicates."""
     check_counts(n, m)
     if np.shape(sx) != np.shape(sy) or np.ndim(sx) != 2 or np.shape(sx)[1] != 3:
-        raise InputError(
-            f"sx and sy must both have shape (replicates, 3), not {np.shape(sx)} and {np.shape(sy)}."
-        )
+        raise InputError(f"sx and sy must both have shape (replicates, 3), not {np.shape(sx)} and {np.shape(sy)}.")
     x, y = (np.require(np.transpose(part), float, ["C", "W"]) for part in (sx, sy))
     return _log_odds(x, y, float(n), float(m), prior.alpha, 2.0 * prior.beta, float(prior.lam))
 

@@ -17,14 +17,7 @@ def _generator(seed: Seed) -> np.random.Generator:
 
 
 def simulate(
-    structure: str,
-    w: float,
-    variances: Sequence[float],
-    y: float,
-    n: int,
-    m: int,
-    replicates: int,
-    seed: Seed,
+    structure: str, w: float, variances: Sequence[float], y: float, n: int, m: int, replicates: int, seed: Seed
 ) -> tuple[np.ndarray, np.ndarray]:
     """The statistics of n observational and of m interventional rows, each of shape (replicates, 3).
 
@@ -58,7 +51,5 @@ def simulate_paths(
         raise InputError("Along a path n and m must be equally long, and neither may shrink.")
     rng = _generator(seed)
     steps = np.diff([n, m], prepend=0).T
-    paths = np.cumsum(
-        [simulate(structure, w, variances, y, dn, dm, replicates, rng) for dn, dm in steps], axis=0
-    )
+    paths = np.cumsum([simulate(structure, w, variances, y, dn, dm, replicates, rng) for dn, dm in steps], axis=0)
     return paths[:, 0], paths[:, 1]

@@ -22,11 +22,7 @@ def position(structure: str) -> int:
 
 def model(structure: str, w: float, variances: Sequence[float]) -> LinearModel:
     """The linear model of a structure. S3 ignores w."""
-    if (
-        len(variances) != 2
-        or not all(0 < variance < math.inf for variance in variances)
-        or not math.isfinite(w)
-    ):
+    if len(variances) != 2 or not all(0 < variance < math.inf for variance in variances) or not math.isfinite(w):
         raise InputError(f"Two positive variances and a finite w are needed, not {list(variances)} and {w}.")
     weights = np.zeros((2, 2))
     if position(structure) < 2:

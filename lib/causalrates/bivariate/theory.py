@@ -7,24 +7,14 @@ from typing import Any
 import numpy as np
 
 from causalrates.bivariate.evidence import Prior, pairwise_log_odds
-from causalrates.bivariate.structures import (
-    DAGS,
-    design,
-    gamma,
-    gamma_inverse,
-    gamma_jacobian,
-    model,
-    position,
-)
+from causalrates.bivariate.structures import DAGS, design, gamma, gamma_inverse, gamma_jacobian, model, position
 from causalrates.errors import InputError
 from causalrates.rates.divergence import Design
 
 CLOSEST_RIVAL = {"S1": "S2", "S2": "S1"}
 
 
-def exponent(
-    truth: str, w: float, variances: Sequence[float], y: float, eta: Any, rival: str | None = None
-) -> Any:
+def exponent(truth: str, w: float, variances: Sequence[float], y: float, eta: Any, rival: str | None = None) -> Any:
     """D12 under S1 and D21 under S2; with `rival="S3"`, D13 and D23. Zero under S3. `eta` may be an array.
 
     The odds of the rival fall as exp(−N·D). Equations (8), (47), (53) and (54).
@@ -45,9 +35,7 @@ def exponent(
     else:
         rate = eta / 2 * math.log1p(w * w * first / second)
         pooled = eta * (w * w * first + second) + (1 - eta) * y * y
-        rate = (
-            rate if to_empty else rate + np.log1p(-(eta**2) * w * w * first / np.where(pooled, pooled, 1)) / 2
-        )
+        rate = rate if to_empty else rate + np.log1p(-(eta**2) * w * w * first / np.where(pooled, pooled, 1)) / 2
     return np.maximum(rate, 0.0) if eta.ndim else max(float(rate), 0.0)
 
 
@@ -69,9 +57,7 @@ def best_eta(truth: str, w: float, variances: Sequence[float], y: float) -> floa
     0.288
     """
     if position(truth) == 2 or not w:
-        raise InputError(
-            "Without an edge the posterior concentrates polynomially at every η, so none is best."
-        )
+        raise InputError("Without an edge the posterior concentrates polynomially at every η, so none is best.")
     if truth == "S2":
         from scipy.optimize import minimize_scalar
 
@@ -94,9 +80,7 @@ def log_odds_variance(truth: str, w: float, variances: Sequence[float], y: float
     return float((shares * conditions.log_ratio_moments(DAGS[CLOSEST_RIVAL[truth]], shares)[1]).sum())
 
 
-def observational_limit(
-    truth: str, w: float, variances: Sequence[float], prior: Prior | None = None
-) -> float:
+def observational_limit(truth: str, w: float, variances: Sequence[float], prior: Prior | None = None) -> float:
     """The limit of the true structure's posterior without interventions; Theorem 3.1 and Remark 1.
 
     >>> round(observational_limit("S1", 0.8, [1.3, 0.7], Prior([3, 2, 4, 2.5, 3, 3], 0.7, 2)), 5)
@@ -115,23 +99,12 @@ def chi_squared_shifts(variances: Sequence[float], y: float, n: int, m: int, pri
     """What is added to twice the log odds of S1, and of S2, to S3 to give χ²₁ in the limit."""
     (first, second), theta = variances, (0.0, variances[0], variances[1])
     information = np.array([(n * second + m * y * y) / first, n * first / second])
-    ratios = np.array(
-        [prior.log_density(rival, theta) - prior.log_density("S3", theta) for rival in ("S1", "S2")]
-    )
-    return (
-        np.array([math.log(value / (2 * math.pi)) if value else -math.inf for value in information])
-        - 2 * ratios
-    )
+    ratios = np.array([prior.log_density(rival, theta) - prior.log_density("S3", theta) for rival in ("S1", "S2")])
+    return np.array([math.log(value / (2 * math.pi)) if value else -math.inf for value in information]) - 2 * ratios
 
 
 def chi_squared_statistics(
-    sx: np.ndarray,
-    sy: np.ndarray,
-    n: int,
-    m: int,
-    variances: Sequence[float],
-    y: float,
-    prior: Prior | None = None,
+    sx: np.ndarray, sy: np.ndarray, n: int, m: int, variances: Sequence[float], y: float, prior: Prior | None = None
 ) -> np.ndarray:
     """Remark 4's statistic, corrected, for S1 and S2 in each replicate. Each tends to χ²₁ under S3."""
     prior = prior or Prior()

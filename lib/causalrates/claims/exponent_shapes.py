@@ -16,22 +16,18 @@ SETS = 300
 def claims(seed: int) -> Iterator[Claim]:
     rng, eta = stream(seed, "claims", "shapes"), np.linspace(0, 1, 401)
     sets = [
-        (w, [first, second], y)
-        for w, first, second, y in rng.uniform((0.2, 0.3, 0.3, 0.2), (2, 3, 5, 2), (SETS, 4))
+        (w, [first, second], y) for w, first, second, y in rng.uniform((0.2, 0.3, 0.3, 0.2), (2, 3, 5, 2), (SETS, 4))
     ]
     d12, d21 = (np.array([exponent(truth, *each, eta) for each in sets]) for truth in ("S1", "S2"))
-    helps, best = (
-        np.array([mixing_helps(*each) for each in sets]),
-        np.array([best_eta("S1", *each) for each in sets]),
-    )
+    helps, best = (np.array([mixing_helps(*each) for each in sets]), np.array([best_eta("S1", *each) for each in sets]))
     large = np.array([y * y > variances[1] for _, variances, y in sets])
     rises = np.array([exponent("S1", *each, 1e-7) for each in sets]) > d12[:, 0]
 
     def concave(curves: np.ndarray) -> np.ndarray:
-        return (curves[:, 1:-1] > 0).all(axis=1) & (np.diff(curves, 2) < 1e-14).all(axis=1)
+        return np.asarray(((curves[:, 1:-1] > 0) & (np.diff(curves, 2) < 1e-14)).all(axis=1))
 
-    def falls(*parameters: object) -> bool:
-        return bool((np.diff(exponent("S1", *parameters, eta)) < 0).all())  # type: ignore[call-arg, arg-type]
+    def falls(w: float, variances: list[float], y: float) -> bool:
+        return bool((np.diff(exponent("S1", w, variances, y, eta)) < 0).all())
 
     shares = {
         "lemma-4.1-concave": ("Lemma 4.1", "D12 is positive and concave.", concave(d12)),
@@ -45,11 +41,7 @@ def claims(seed: int) -> Iterator[Claim]:
             "D21 is positive and concave, vanishes at both ends, and so has an inner maximum.",
             concave(d21) & (d21[:, [0, -1]] < 1e-12).all(axis=1),
         ),
-        "large-intervention": (
-            "§5.1",
-            "D12 falls throughout when y² > τ2².",
-            (np.diff(d12[large]) < 0).all(axis=1),
-        ),
+        "large-intervention": ("§5.1", "D12 falls throughout when y² > τ2².", (np.diff(d12[large]) < 0).all(axis=1)),
         "strong-signal": (
             "§5.1",
             "D12 falls throughout at a high SNR (w = 1e60).",
@@ -80,9 +72,9 @@ def claims(seed: int) -> Iterator[Claim]:
 
     half, parameters = 5 * 10**9, (0.8, [1.3, 0.7], 1.5)
     for index, (truth, source) in enumerate((("S1", "(47)"), ("S2", "(54)"))):
-        odds = pairwise_log_odds(*simulate(truth, *parameters, half, half, 1000, rng), half, half, Prior())[
-            index
-        ] / (2 * half)
+        odds = pairwise_log_odds(*simulate(truth, *parameters, half, half, 1000, rng), half, half, Prior())[index] / (
+            2 * half
+        )
         rate = exponent(truth, *parameters, 0.5, "S3")
         check = near(odds.mean(), rate, 0.005 * rate, odds.std(ddof=1) / np.sqrt(len(odds)))
         yield Claim(

@@ -19,9 +19,7 @@ def _zero(differences: object, tolerance: float = 1e-9) -> Check:
     return at_most(float(np.abs(np.asarray(differences)).max()), tolerance)
 
 
-def _log_likelihood(
-    structure: str, theta: np.ndarray, sx: np.ndarray, sy: np.ndarray, n: int, m: int
-) -> float:
+def _log_likelihood(structure: str, theta: np.ndarray, sx: np.ndarray, sy: np.ndarray, n: int, m: int) -> float:
     (x1, x2, x12), (all1, all2, all12) = sx, sx + sy
     w1, w2 = theta[0] * (structure == "S1"), theta[0] * (structure == "S2")
     squares = (all1 - 2 * w1 * all12 + w1**2 * all2) / theta[1] + (x2 - 2 * w2 * x12 + w2**2 * x1) / theta[2]
@@ -39,11 +37,7 @@ def _derivatives(
         return _log_likelihood(structure, theta + move, sx, sy, n, m)
 
     curvature = [[at(a - b) + at(b - a) - at(a + b) - at(-a - b) for a in moves] for b in moves]
-    return (
-        at(0.0),
-        np.array([at(a) - at(-a) for a in moves]) / (2 * step),
-        np.array(curvature) / (4 * step**2),
-    )
+    return (at(0.0), np.array([at(a) - at(-a) for a in moves]) / (2 * step), np.array(curvature) / (4 * step**2))
 
 
 def _draw(seed: int, truth: str, n: int, m: int, replicates: int = 1) -> tuple[np.ndarray, np.ndarray]:
@@ -64,10 +58,7 @@ def _structures(seed: int) -> Iterator[Claim]:
     text = "θ under S1 and γ(θ) under S2 give the same law. Largest gap over 200 random θ."
     yield Claim("A-lemma-3.1", "Paper A, Lemma 3.1", text, _zero(laws))
     bge = Prior()
-    ratios = [
-        bge.log_density("S2", gamma(t)) + math.log(gamma_jacobian(t)) - bge.log_density("S1", t)
-        for t in thetas
-    ]
+    ratios = [bge.log_density("S2", gamma(t)) + math.log(gamma_jacobian(t)) - bge.log_density("S1", t) for t in thetas]
     text = "Under the BGe prior the pushed-forward prior of S2 equals that of S1. Largest log ratio."
     yield Claim("A-remark-3", "Paper A, Remark 3", text, _zero(ratios))
     sx, sy = _draw(seed, "S1", 30, 0, 200)
@@ -107,31 +98,19 @@ def _laplace(seed: int) -> Iterator[Claim]:
     for structure, (number, value) in zip(STRUCTURES, stated.items(), strict=True):
         found = float(np.linalg.det(_derivatives(structure, sx, sy, n, m)[2] / (n + m)))
         printed = near(found, value * (1 - eta) / eta, value / 100) if number == 57 else None
-        text = (
-            f"The determinant of the information under {structure}{' has η, not 1 − η' if printed else ''}."
-        )
-        yield Claim(
-            f"A-equation-{number}", f"Paper A, ({number})", text, near(found, value, value / 100), printed
-        )
+        text = f"The determinant of the information under {structure}{' has η, not 1 − η' if printed else ''}."
+        yield Claim(f"A-equation-{number}", f"Paper A, ({number})", text, near(found, value, value / 100), printed)
 
     n, m = 20, 30
     (sx,), (sy,) = _draw(seed, "S1", n, m)
     peaks = [_derivatives(structure, sx, sy, n, m)[0] for structure in STRUCTURES]
     pooled, observed = (math.log1p(-(s[2] ** 2) / (s[0] * s[1])) for s in (sx + sy, sx))
     for number, found, right, printed_form, text in (
-        (
-            58,
-            peaks[2] - peaks[0],
-            (n + m) / 2 * pooled,
-            (n + m) / 2 * pooled + n / 2 * observed,
-            "has no second term",
-        ),
+        (58, peaks[2] - peaks[0], (n + m) / 2 * pooled, (n + m) / 2 * pooled + n / 2 * observed, "has no second term"),
         (59, 2 * (peaks[2] - peaks[1]), n * observed, n / 2 * observed, "has the factor n, not n/2"),
     ):
         checks = near(found, right, 1e-8), near(found, printed_form, 1e-8)
-        yield Claim(
-            f"A-equation-{number}", f"Paper A, ({number})", f"The log-likelihood difference {text}.", *checks
-        )
+        yield Claim(f"A-equation-{number}", f"Paper A, ({number})", f"The log-likelihood difference {text}.", *checks)
 
 
 def _closed_forms(seed: int) -> Iterator[Claim]:
@@ -141,8 +120,7 @@ def _closed_forms(seed: int) -> Iterator[Claim]:
         (all1, all2, all12), own = (sx + sy).T, np.log(sx[:, 1] + two_beta)
         shapes = (a1, n + m, 1), (a2, n, 1), (a5, n + m, -1), (a6, n, -1)
         odds = sum(
-            sign * (a * math.log(two_beta) + math.lgamma(a + rows / 2) - math.lgamma(a))
-            for a, rows, sign in shapes
+            sign * (a * math.log(two_beta) + math.lgamma(a + rows / 2) - math.lgamma(a)) for a, rows, sign in shapes
         )
         odds += (
             (a1 + (n + m - 1) / 2) * np.log(all2 + 1 / lam)
@@ -168,9 +146,7 @@ def _closed_forms(seed: int) -> Iterator[Claim]:
     linked = pairwise_log_odds(sx, sy, n, 0, Prior())[0] + nu / 2 * np.log(
         (sx[:, 0] + 1) * (sx[:, 1] + 1) - sx[:, 2] ** 2
     )
-    gammas = (
-        math.lgamma(nu / 2) - math.lgamma((nu - 1) / 2) - math.lgamma(alpha[0]) + math.lgamma(alpha[0] - 0.5)
-    )
+    gammas = math.lgamma(nu / 2) - math.lgamma((nu - 1) / 2) - math.lgamma(alpha[0]) + math.lgamma(alpha[0] - 0.5)
     checks = (
         _zero(linked - (nu - 1) / 2 * (first + second) - gammas),
         _zero(linked - (nu - 1) / 2 * first - nu / 2 * second),

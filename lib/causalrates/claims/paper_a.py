@@ -17,34 +17,22 @@ Studies = Mapping[str, Results]
 
 def _limits(studies: Studies) -> Iterator[Claim]:
     reached = {}
-    for name, key, source in (
-        ("direction_s1", "theorem-3.1", "Theorem 3.1"),
-        ("direction_s2", "remark-1", "Remark 1"),
-    ):
+    for name, key, source in (("direction_s1", "theorem-3.1", "Theorem 3.1"), ("direction_s2", "remark-1", "Remark 1")):
         (truth, w, variances, _), prior = parameters_of(studies[name].spec), prior_of(studies[name].spec)
         last, theta = studies[name].outcome("against").iloc[-1], (w, variances[0], variances[1])
         chance = 1 / (1 + math.exp(last["mean"]))
         error = chance * (1 - chance) * last["std_error"]
         ratio = math.exp(prior.log_density("S2", theta) - prior.log_density("S1", theta))
         # Remark 1 writes the Jacobian in the parameters of S1.
-        odds = (
-            gamma_jacobian(theta) * ratio
-            if truth == "S1"
-            else 1 / (gamma_jacobian(gamma_inverse(theta)) * ratio)
-        )
+        odds = gamma_jacobian(theta) * ratio if truth == "S1" else 1 / (gamma_jacobian(gamma_inverse(theta)) * ratio)
         limits = observational_limit(truth, w, variances, prior), 1 / (1 + odds)
-        text = f"P({truth}) tends to a limit in which the rival's prior is taken at the equivalent parameters, not at θ*."
-        yield Claim(
-            f"A-{key}", f"Paper A, {source}", text, *(near(chance, limit, 1e-3, error) for limit in limits)
+        text = (
+            f"P({truth}) tends to a limit in which the rival's prior is taken at the equivalent parameters, not at θ*."
         )
+        yield Claim(f"A-{key}", f"Paper A, {source}", text, *(near(chance, limit, 1e-3, error) for limit in limits))
         reached[truth] = chance, error
     text = "The limit need not be ½, and may favour the wrong direction. P(S2) when S2 is true."
-    yield Claim(
-        "A-remark-2",
-        "Paper A, Remark 2 and Figure 6",
-        text,
-        at_most(reached["S2"][0], 0.45, reached["S2"][1]),
-    )
+    yield Claim("A-remark-2", "Paper A, Remark 2 and Figure 6", text, at_most(reached["S2"][0], 0.45, reached["S2"][1]))
     cells = studies["direction_s1"]
     against, direction = (cells.outcome(name).iloc[-1]["mean"] for name in ("against", "direction"))
     text = "P(S1) + P(S2) tends to 1. Log odds against S1, less those of S2 alone."
@@ -80,28 +68,22 @@ def _independence(studies: Studies) -> Iterator[Claim]:
 
 def exponent_claims(name: str, study: Results) -> Iterator[Claim]:
     truth, w, (first, second), y = parameters_of(study.spec)
+    parameters = f"w = {w:g}, τ² = ({first:g}, {second:g}), y = {y:g}"
     for rate in study.rates.itertuples():
         theory, printed = exponent(truth, w, (first, second), y, rate.eta), None
-        text = f"{'D12' if truth == 'S1' else 'D21'} at η = {rate.eta:g}, w = {w:g}, τ² = ({first:g}, {second:g}), y = {y:g}"
+        text = f"{'D12' if truth == 'S1' else 'D21'} at η = {rate.eta:g}, {parameters}"
         if truth == "S2":
             # (9) puts the power η/2 inside ½ log, which halves the second term of (28).
             misprint = theory - exponent(truth, w, (first, second), y, rate.eta, "S3") / 2
-            printed, text = (
-                near(rate.estimate, misprint, 0.005 * theory, rate.std_error),
-                f"{text}, as in (28)",
-            )
+            printed, text = (near(rate.estimate, misprint, 0.005 * theory, rate.std_error), f"{text}, as in (28)")
         check = near(rate.estimate, theory, 0.005 * theory, rate.std_error)
-        yield Claim(
-            f"A-theorem-4.1-{name}-eta-{rate.eta:g}", "Paper A, Theorem 4.1", f"{text}.", check, printed
-        )
+        yield Claim(f"A-theorem-4.1-{name}-eta-{rate.eta:g}", "Paper A, Theorem 4.1", f"{text}.", check, printed)
 
 
 def _figure_four(studies: Studies) -> Iterator[Claim]:
     rates = studies["rates_s1"].rates.set_index("eta")
     for eta, quoted in ((0.1, 0.53), (0.5, 0.30), (0.9, 0.07)):
-        text = (
-            f"D12 is {quoted:.2f} at η = {eta:g}. The paper gives no parameters, so ours were chosen to fit."
-        )
+        text = f"D12 is {quoted:.2f} at η = {eta:g}. The paper gives no parameters, so ours were chosen to fit."
         check = near(rates.at[eta, "estimate"], quoted, 0.01, rates.at[eta, "std_error"])
         yield Claim(f"A-quoted-eta-{eta:g}", "Paper A, §5.2.2", text, check)
     for truth, text in (("S1", "worse as η grows"), ("S2", "best at the middle η")):

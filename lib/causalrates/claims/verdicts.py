@@ -68,13 +68,5 @@ class Claim:
         statement = f"{self.statement} Rule: {self.check.rule}."
         if self.printed:
             statement += f" As printed: {self.printed.observed:.5g} should be {self.printed.rule}."
-        numbers = {
-            name: float(f"{getattr(self.check, name):.8g}") for name in ("expected", "observed", "std_error")
-        }
-        return {
-            "id": self.id,
-            "source": self.source,
-            "statement": statement,
-            **numbers,
-            "verdict": self.verdict,
-        }
+        numbers = {name: float(f"{getattr(self.check, name):.8g}") for name in ("expected", "observed", "std_error")}
+        return {"id": self.id, "source": self.source, "statement": statement, **numbers, "verdict": self.verdict}

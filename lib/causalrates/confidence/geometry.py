@@ -70,9 +70,7 @@ def predicted_retention(
     constraints = math.comb(len(rival), 2) - sum(in_degrees)
     if not constraints:
         return 1.0
-    used, exact = (
-        observational_critical_value(in_degrees, rows, level, each) for each in (calibration, "exact")
-    )
+    used, exact = (observational_critical_value(in_degrees, rows, level, each) for each in (calibration, "exact"))
     critical = chdtri(constraints, 1 - level) * used / exact
     return float(chndtr(critical, constraints, min(2 * rows * divergence(covariance, rival), 1e8)))
 

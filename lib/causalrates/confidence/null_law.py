@@ -106,12 +106,7 @@ def _contour(terms: np.ndarray, x: float, nodes: np.ndarray, weights: np.ndarray
 
 @kernel
 def tail_probabilities(
-    saturated: np.ndarray,
-    rows: np.ndarray,
-    degrees: np.ndarray,
-    laws: np.ndarray,
-    statistics: np.ndarray,
-    floor: float,
+    saturated: np.ndarray, rows: np.ndarray, degrees: np.ndarray, laws: np.ndarray, statistics: np.ndarray, floor: float
 ) -> np.ndarray:
     """P(Λ ≥ statistic) for several DAGs, sorted by law and then by statistic.
 

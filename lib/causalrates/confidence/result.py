@@ -118,9 +118,7 @@ class ConfidenceSet:
         """The orderings, causes first, that some minimal member allows."""
         names = self.statistics.names
         if len(names) > MOST_ORDERED:
-            raise InputError(
-                f"Orderings are listed for up to {MOST_ORDERED} variables. See shared_ancestors instead."
-            )
+            raise InputError(f"Orderings are listed for up to {MOST_ORDERED} variables. See shared_ancestors instead.")
         orders = np.array(list(permutations(range(len(names)))))
         places = np.argsort(orders, axis=1)
         allowed = np.zeros(len(orders), dtype=bool)

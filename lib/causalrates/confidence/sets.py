@@ -35,19 +35,11 @@ def _listing(variables: int, targets: tuple[int, ...]) -> tuple[np.ndarray, np.n
     """All DAGs class by class, where each class starts, and its number of edges."""
     classes = all_classes(variables, targets)
     grouped = all_dags(variables)[np.argsort(classes.of_dag, kind="stable")]
-    return (
-        grouped,
-        np.cumsum(classes.sizes) - classes.sizes,
-        np.bitwise_count(classes.first_members).sum(axis=1),
-    )
+    return (grouped, np.cumsum(classes.sizes) - classes.sizes, np.bitwise_count(classes.first_members).sum(axis=1))
 
 
 def _results(
-    test: LikelihoodRatio,
-    degrees: np.ndarray,
-    statistics: np.ndarray,
-    p_values: np.ndarray,
-    edges: np.ndarray,
+    test: LikelihoodRatio, degrees: np.ndarray, statistics: np.ndarray, p_values: np.ndarray, edges: np.ndarray
 ) -> Results:
     constraints = test.laws.constraints(degrees)
     statistics = np.where(constraints > 0, statistics, 0.0)
@@ -61,12 +53,7 @@ def _retained(results: Results, level: float) -> tuple[np.ndarray, Results]:
 
 
 def _over_all(
-    data: Statistics,
-    test: LikelihoodRatio,
-    level: float,
-    calibration: str,
-    max_edges: float,
-    knowledge: Knowledge,
+    data: Statistics, test: LikelihoodRatio, level: float, calibration: str, max_edges: float, knowledge: Knowledge
 ) -> ConfidenceSet:
     variables, targets = len(data.names), tuple(sorted(set(data.targets) - {0}))
     nodes, classes = np.arange(variables), all_classes(variables, targets)
@@ -78,7 +65,9 @@ def _over_all(
         starts = np.cumsum(sizes) - sizes
     eligible = (edges <= max_edges) & (sizes > 0)
     families = test.families((np.arange(1 << variables)[:, None] & ~(1 << nodes)).astype(np.uint8))
-    statistics = sum(families.terms[node][classes.first_members[:, node]] for node in nodes)
+    statistics = np.zeros(len(sizes))
+    for terms, parents in zip(families.terms, classes.first_members.T, strict=True):
+        statistics += terms.take(parents)
     # No law lies above the empty DAG's, so its critical value rules out most classes at no cost.
     ceiling = test.laws.critical_value(families.degrees[:, 0], level, calibration, steps=0)
     candidates = np.flatnonzero((statistics <= ceiling) & eligible)
@@ -112,15 +101,10 @@ def _over_named(
     edges = np.array([sum(mask.bit_count() for mask in members[0]) for members in classes])
     results = _results(test, degrees, statistics, test.laws.p_values(degrees, statistics, calibration), edges)
     kept, retained = _retained(results, level)
-    lost = [
-        (index, dag) for index in np.flatnonzero(results["p_value"] < 1 - level) for dag in classes[index]
-    ]
+    lost = [(index, dag) for index in np.flatnonzero(results["p_value"] < 1 - level) for dag in classes[index]]
     rejected = pd.DataFrame({name: values[[index for index, _ in lost]] for name, values in results.items()})
     rejected.insert(0, "dag", model_strings(stacked(dag for _, dag in lost), data.names))
-    members, sizes = (
-        stacked(dag for index in kept for dag in classes[index]),
-        [len(classes[index]) for index in kept],
-    )
+    members, sizes = (stacked(dag for index in kept for dag in classes[index]), [len(classes[index]) for index in kept])
     return ConfidenceSet(data, level, len(dags), members, np.array(sizes, dtype=int), retained, rejected)
 
 
@@ -159,11 +143,7 @@ def confidence_set(
     if max_edges is not None and max_edges < 0:
         raise InputError(f"max_edges must be at least 0, not {max_edges}.")
     selection = Selection(target, condition, columns, ignore, log)
-    data = (
-        statistics_of(frame, selection, _require_listable)
-        if dags is None
-        else statistics_of(frame, selection)
-    )
+    data = statistics_of(frame, selection, _require_listable) if dags is None else statistics_of(frame, selection)
     knowledge, test = Knowledge.of(data.names, required, forbidden, tiers), LikelihoodRatio(data, means)
     bound = np.inf if max_edges is None else max_edges
     if dags is None:
@@ -173,7 +153,5 @@ def confidence_set(
     allowed = compress(parsed, knowledge.allows(_stacked(len(data.names), parsed)))
     named = [dag for dag in allowed if sum(mask.bit_count() for mask in dag) <= bound]
     if not named:
-        raise InputError(
-            "There is no DAG to test: dags is empty, or max_edges or the knowledge rules out each."
-        )
+        raise InputError("There is no DAG to test: dags is empty, or max_edges or the knowledge rules out each.")
     return _over_named(data, test, level, calibration, named)

@@ -33,10 +33,7 @@ class NullLaws:
     @classmethod
     def observational(cls, variables: int, rows: int) -> "NullLaws":
         """With means known to be zero."""
-        return cls(
-            np.array([(rows, rows - k) for k in range(variables)], dtype=float),
-            np.full(variables, float(rows)),
-        )
+        return cls(np.array([(rows, rows - k) for k in range(variables)], dtype=float), np.full(variables, float(rows)))
 
     def constraints(self, degrees: np.ndarray) -> np.ndarray:
         """ν: the parameters of the saturated model, less those of each DAG."""
@@ -84,9 +81,7 @@ class NullLaws:
 
 
 @functools.lru_cache(maxsize=4096)
-def observational_critical_value(
-    in_degrees: tuple[int, ...], rows: int, level: float, calibration: str
-) -> float:
+def observational_critical_value(in_degrees: tuple[int, ...], rows: int, level: float, calibration: str) -> float:
     """With means known to be zero, as in the paper's studies."""
     laws = NullLaws.observational(len(in_degrees), rows)
     return laws.critical_value(rows - np.array(in_degrees, dtype=float), level, calibration)
@@ -97,9 +92,7 @@ def likelihood_ratios(scatters: np.ndarray, rows: float, dags: Sequence[Dag]) ->
     variables = scatters.shape[-1]
     families = sorted({(node, parents) for dag in dags for node, parents in enumerate(dag)})
     parents = np.array([[mask >> node & 1 for node in range(variables)] for _, mask in families], dtype=bool)
-    left = dict(
-        zip(families, residuals(scatters, np.array([node for node, _ in families]), parents)[0], strict=True)
-    )
+    left = dict(zip(families, residuals(scatters, np.array([node for node, _ in families]), parents)[0], strict=True))
     saturated = chain_residuals(scatters, np.arange(variables))[0]
     ratios = np.ones((len(dags), len(scatters)))
     for ratio, dag in zip(ratios, dags, strict=True):
@@ -157,9 +150,7 @@ class LikelihoodRatio:
         for node in np.flatnonzero(self.laws.rows):
             matrix, rows, _ = pool(self.conditions, node, self.per_condition, self.mean_strength)
             left, ranks = residuals(matrix[None], np.full(len(masks), node), graphs[:, :, node].copy())
-            groups = (
-                np.count_nonzero(~self.conditions.targeted[:, node]) if self.per_condition else self.intercept
-            )
+            groups = np.count_nonzero(~self.conditions.targeted[:, node]) if self.per_condition else self.intercept
             terms[node] = rows * np.log(left[:, 0] / rows) - self.baseline[node]
             degrees[node] = rows - groups - ranks[:, 0]
         return Families(terms, degrees)

@@ -32,9 +32,7 @@ def triangulate(
     names = reduced[0].names
     if any(len(study.names) != len(names) for study in reduced):
         raise InputError("Every study must have the same varying columns.")
-    reduced = [
-        study.select([locate(name, study.names, "a later study") for name in names]) for study in reduced
-    ]
+    reduced = [study.select([locate(name, study.names, "a later study") for name in names]) for study in reduced]
     if dags is None and len(names) > MOST_VARIABLES:
         raise InputError(f"With more than {MOST_VARIABLES} variables, name the DAGs to follow with dags=.")
     if dags is None:

@@ -43,9 +43,7 @@ def split_rows(
         for row in [*text, *np.flatnonzero(~np.isnan(values) & (values != 0) & (values != 1))]:
             raise InputError(f"The indicator in {table.place(position, chunk.rows[row])} must be 0 or 1.")
         sources.append((["", name], (values == 1).astype(int), position))
-    everywhere = (
-        target_mask(table.targets, names, roles, f"the targets of {table.source}") if table.targets else 0
-    )
+    everywhere = target_mask(table.targets, names, roles, f"the targets of {table.source}") if table.targets else 0
     if not sources and roles.condition is None:
         yield None, everywhere, slice(None)
         return

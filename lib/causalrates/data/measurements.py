@@ -10,9 +10,7 @@ from causalrates.data.roles import Roles
 from causalrates.data.tables import Chunk, Selection, Table
 from causalrates.errors import InputError
 
-_DESIGN_NAME = re.compile(
-    r"(?i)(int|do|(intervention[ _]?)?targets?|interventions?|intervened|regime|condition)"
-)
+_DESIGN_NAME = re.compile(r"(?i)(int|do|(intervention[ _]?)?targets?|interventions?|intervened|regime|condition)")
 
 
 def _undeclared(place: str, cell: object) -> InputError:
@@ -50,9 +48,7 @@ class Measurements:
             values, _ = numbers(column, table.decimal)
             filled = np.flatnonzero(np.isfinite(values))
             if len(filled) and (values[filled] % 1 == 0).all():
-                for row in filled[
-                    values[filled] != self._codes.setdefault(name.casefold(), values[filled[0]])
-                ]:
+                for row in filled[values[filled] != self._codes.setdefault(name.casefold(), values[filled[0]])]:
                     raise _undeclared(table.place(position, chunk.rows[row]), int(values[row]))
 
     def _refuse_text(self, table: Table, chunk: Chunk, index: int, position: int, text: np.ndarray) -> None:
@@ -89,13 +85,13 @@ class Measurements:
         for index, (cell, place) in self._texts.items():
             if not np.isnan(self.lowest[index]):
                 raise InputError(f"{cell!r} in {place} is not a number. Correct the cell, or leave it empty.")
-        for index in np.flatnonzero(np.fmax(highest, -lowest) > 1e150):
+        for index in np.flatnonzero(np.fmax(highest, -lowest) > 1e150).tolist():
             row = np.argmax(abs(values[index]) > 1e150)
             kind = "infinite" if np.isinf(values[index, row]) else "too large to square"
             raise InputError(f"The value in {table.place(positions[index], chunk.rows[row])} is {kind}.")
         if self.selection.log:
             # Held back, since the column may turn out to be a constant zero.
-            for index in np.flatnonzero(lowest <= 0):
+            for index in np.flatnonzero(lowest <= 0).tolist():
                 row = np.argmax(values[index] <= 0)
                 self.not_positive.setdefault(index, table.place(positions[index], chunk.rows[row]))
             np.log(values, out=values, where=values > 0)

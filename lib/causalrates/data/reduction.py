@@ -27,9 +27,7 @@ SizeCheck = Callable[[int], None]
 class _Pass:
     """One reading of all the tables. Columns in `skipped` do not count towards missing cells."""
 
-    def __init__(
-        self, tables: Sequence[Table], selection: Selection, check: SizeCheck, skipped: Sequence[int]
-    ) -> None:
+    def __init__(self, tables: Sequence[Table], selection: Selection, check: SizeCheck, skipped: Sequence[int]) -> None:
         self.names: list[str] = []
         self.moments: dict[Key, Moments] = {}
         self.labels: dict[Key, str] = {}
@@ -59,13 +57,9 @@ class _Pass:
 
     def _add(self, label: str, mask: int, values: np.ndarray, blank: int) -> None:
         key, whole = (label.casefold(), mask), ~np.isnan(values).any(axis=0)
-        self.labels.setdefault(
-            key, label or "+".join(self.names[node] for node in members(mask)) or "observational"
-        )
+        self.labels.setdefault(key, label or "+".join(self.names[node] for node in members(mask)) or "observational")
         if len(self.labels) > MOST_CONDITIONS:
-            raise InputError(
-                f"There are more than {MOST_CONDITIONS} conditions. Is that the right condition column?"
-            )
+            raise InputError(f"There are more than {MOST_CONDITIONS} conditions. Is that the right condition column?")
         self.incomplete[key] += len(whole) - int(whole.sum()) - blank
         if whole.any():
             moments = Moments.of((values if whole.all() else values[:, whole]).T)
@@ -76,11 +70,11 @@ def _refuse_collinear(names: Sequence[str], total: Moments) -> None:
     if total.rows <= len(names) + 1:
         return  # so few rows are collinear whatever the variables
     left = chain_residuals(total.scatter[None], np.arange(len(names)))[0][:, 0]
-    for node in np.flatnonzero(left <= COLLINEAR * total.scatter.diagonal()):
+    for node in np.flatnonzero(left <= COLLINEAR * total.scatter.diagonal()).tolist():
         scales = np.sqrt(total.scatter.diagonal())
         correlation = total.scatter / np.outer(scales, scales)
         weights = np.linalg.solve(correlation[:node, :node], correlation[:node, node])
-        sources = listed(names[other] for other in np.flatnonzero(abs(weights) > 1e-5))
+        sources = listed(names[other] for other in np.flatnonzero(abs(weights) > 1e-5).tolist())
         raise InputError(
             f"The covariance is singular: column {names[node]} is exactly collinear with {sources} in every row. "
             "Leave one of them out with --ignore (ignore=)."
@@ -94,16 +88,12 @@ def _total(moments: Sequence[Moments]) -> Moments:
     return total
 
 
-def reduce_tables(
-    tables: Sequence[Table], selection: Selection, check: SizeCheck = lambda size: None
-) -> Statistics:
+def reduce_tables(tables: Sequence[Table], selection: Selection, check: SizeCheck = lambda size: None) -> Statistics:
     """`check` sees the number of columns that vary so far, so that it can refuse before all is read."""
     headers = [*chain.from_iterable(table.header for table in tables), *selection.rename.values()]
     for name in selection.ignore:
         if all(find(name, [header]) is None for header in headers):
-            raise InputError(
-                f"There is no column {name!r} to ignore. {suggestion(name, dict.fromkeys(headers))}"
-            )
+            raise InputError(f"There is no column {name!r} to ignore. {suggestion(name, dict.fromkeys(headers))}")
     read = _Pass(tables, selection, check, ())
     idle = ~read.measurements.varying
     if (idle & read.measurements.gaps).any():
@@ -113,12 +103,8 @@ def reduce_tables(
             raise InputError(f"The value in {place} is not positive, so it has no logarithm.")
     for key, count in read.incomplete.items():
         if count and key not in read.moments:
-            gappy = listed(
-                name for name, gaps in zip(read.names, read.measurements.gaps & ~idle, strict=True) if gaps
-            )
-            raise InputError(
-                f"Every row of the condition {read.labels[key]!r} has a missing cell; see {gappy}."
-            )
+            gappy = listed(name for name, gaps in zip(read.names, read.measurements.gaps & ~idle, strict=True) if gaps)
+            raise InputError(f"Every row of the condition {read.labels[key]!r} has a missing cell; see {gappy}.")
 
     keys = sorted(read.moments)
     moments = tuple(read.moments[key] for key in keys)
@@ -130,20 +116,15 @@ def reduce_tables(
         )
     for node in constant:
         if any(mask >> node & 1 for _, mask in keys):
-            raise InputError(
-                f"{read.names[node]} is a target, but its column is constant. Give the values it took."
-            )
+            raise InputError(f"{read.names[node]} is a target, but its column is constant. Give the values it took.")
     notes = []
     if constant:
-        notes.append(
-            f"Constant or empty columns set aside: {len(constant)} ({listed((read.names[node] for node in constant), 40)})."
-        )
+        names = listed((read.names[node] for node in constant), 40)
+        notes.append(f"Constant or empty columns set aside: {len(constant)} ({names}).")
     if read.nameless:
         notes.append(f"Columns without a name set aside: {read.nameless}.")
     if lost := read.incomplete.total():
-        where = listed(
-            f"{read.incomplete[key]} in {read.labels[key]}" for key in keys if read.incomplete[key]
-        )
+        where = listed(f"{read.incomplete[key]} in {read.labels[key]}" for key in keys if read.incomplete[key])
         notes.append(f"Rows with missing cells left out: {lost} ({where}).")
     labels, targets = tuple(read.labels[key] for key in keys), tuple(mask for _, mask in keys)
     statistics = Statistics(tuple(read.names), labels, targets, moments, tuple(notes))

@@ -27,9 +27,7 @@ class Roles:
 def _position(name: str, header: Sequence[str], table: Table, purpose: str) -> int:
     index = find(name, header)
     if index is None:
-        raise InputError(
-            f"There is no column {name!r} ({purpose}) in {table.source}. {suggestion(name, header)}"
-        )
+        raise InputError(f"There is no column {name!r} ({purpose}) in {table.source}. {suggestion(name, header)}")
     return index
 
 
@@ -44,10 +42,7 @@ def assign_roles(table: Table, first: Chunk, selection: Selection) -> Roles:
         header[_position(old, table.header, table, "to rename")] = new
     target, condition = (
         None if name is None else _position(name, header, table, purpose)
-        for name, purpose in (
-            (selection.target, "for the targets"),
-            (selection.condition, "for the conditions"),
-        )
+        for name, purpose in ((selection.target, "for the targets"), (selection.condition, "for the conditions"))
     )
     taken = {target, condition} | {find(name, header) for name in selection.ignore}
     candidates: dict[str, int] = {}
@@ -90,9 +85,7 @@ def match_columns(names: Sequence[str], first_source: str, table: Table, roles: 
     lacking = [name for name, index in zip(names, found, strict=True) if index is None]
     extra = [name for index, name in enumerate(own) if index not in found]
     if lacking or extra or len(own) != len(names):
-        differences = [
-            f"{verb} {listed(which)}" for verb, which in (("lacks", lacking), ("adds", extra)) if which
-        ]
+        differences = [f"{verb} {listed(which)}" for verb, which in (("lacks", lacking), ("adds", extra)) if which]
         raise InputError(
             f"The files must have the same columns, but beside {first_source}, {table.source} "
             f"{' and '.join(differences) or 'merges two names'}. Choose the shared ones with --columns."

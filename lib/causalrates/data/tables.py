@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,7 @@ import pyarrow as pa
 from causalrates.errors import InputError
 
 CHUNK_ROWS = 200_000
-Column = np.ndarray | pa.Array  # floats, or text that has yet to be read
+Column: TypeAlias = np.ndarray | pa.Array  # floats, or text that has yet to be read
 
 
 class Chunk(NamedTuple):

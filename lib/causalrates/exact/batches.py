@@ -23,9 +23,7 @@ def edge_probabilities(
     sole = np.zeros((variables, 1 << (variables - 1)))
     blocks = np.arange((1 << (variables - low_bits(variables))) - 1, -1, -1)
     for replicate in range(len(means)):
-        conditions, _, scales = standardised(
-            Conditions(rows, targeted, means[replicate], scatters[replicate])
-        )
+        conditions, _, scales = standardised(Conditions(rows, targeted, means[replicate], scatters[replicate]))
         if scales.min() == 0:
             edges[replicate].fill(np.nan)
             continue

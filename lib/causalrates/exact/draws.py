@@ -115,9 +115,7 @@ def draw_dags(sums: Sums, count: int, rng: np.random.Generator, progress: Progre
             for sample, layer in zip(samples, layers.tolist(), strict=True):
                 for node in range(variables):
                     if last and layer >> node & 1:
-                        dags[sample, node] = _draw_parents(
-                            sums.inside, node, placed, last, rng.random(variables)
-                        )
+                        dags[sample, node] = _draw_parents(sums.inside, node, placed, last, rng.random(variables))
                 if placed | layer != everything:
                     waiting.setdefault((placed | layer, layer or last), []).append(sample)
                 finished += layer.bit_count()

@@ -53,9 +53,7 @@ class Posterior:
         self.statistics, self.names, self.notes = statistics, statistics.names, statistics.notes
         self.knowledge, self.prior, self._progress = knowledge, prior, progress
         # Working in alphabetical order makes ties and random draws independent of the order of columns.
-        self._order = sorted(
-            range(len(self.names)), key=lambda node: (self.names[node].casefold(), self.names[node])
-        )
+        self._order = sorted(range(len(self.names)), key=lambda node: (self.names[node].casefold(), self.names[node]))
         self._back = np.argsort(self._order)
         self._sorted = statistics.select(self._order)
         self._conditions = self._sorted.conditions
@@ -79,9 +77,7 @@ class Posterior:
             passes = [self._sum.run_forward, self._sum.run_backward]
             total, sole = in_parallel(lambda run: run(), passes, threaded)  # type: ignore[operator]
             self._log_total = total + empty
-        self.edges, self.ancestors = (
-            self._labelled(self._unsort(each)) for each in self._sum.marginals(sole)
-        )
+        self.edges, self.ancestors = (self._labelled(self._unsort(each)) for each in self._sum.marginals(sole))
 
     def _sort(self, matrix: np.ndarray) -> np.ndarray:
         return matrix[..., self._order, :][..., self._order]
@@ -163,9 +159,7 @@ class Posterior:
         weights *= self._scales / self._scales[:, None]
         intercepts = self._centres + self._scales * intercepts - self._centres @ weights
         variances *= self._scales**2
-        return LinearModel(
-            self.names, self._unsort(weights), variances[:, self._back], intercepts[:, self._back]
-        )
+        return LinearModel(self.names, self._unsort(weights), variances[:, self._back], intercepts[:, self._back])
 
     def sample(self, count: int, seed: int = 0) -> list[str]:
         """Independent exact draws of a DAG, as model strings."""
@@ -186,9 +180,7 @@ class Posterior:
         names = np.array(self.names, dtype=object)
         pairs = {"cause": names[causes], "effect": names[effects]}
         chance = {"ancestor_probability": self.ancestors.to_numpy()[causes, effects]}
-        return pd.DataFrame(
-            pairs | chance | {"mean": draws.mean(0), "median": median, "lower": lower, "upper": upper}
-        )
+        return pd.DataFrame(pairs | chance | {"mean": draws.mean(0), "median": median, "lower": lower, "upper": upper})
 
 
 def posterior(

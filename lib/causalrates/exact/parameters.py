@@ -8,11 +8,7 @@ from causalrates.graphs.dags import adjacencies
 
 
 def draw_parameters(
-    conditions: Conditions,
-    per_condition: bool,
-    prior: Hyperparameters,
-    dags: np.ndarray,
-    rng: np.random.Generator,
+    conditions: Conditions, per_condition: bool, prior: Hyperparameters, dags: np.ndarray, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Weights (samples, d, d), noise variances and intercepts (samples, d), in the units of `conditions`.
 
@@ -31,9 +27,7 @@ def draw_parameters(
         whitening = np.linalg.inv(np.linalg.cholesky(among))
         explained = (whitening @ (parents * matrix[node])[:, :, None])[..., 0]
         shape = prior.shape + (parents.sum(axis=1) + rows) / 2
-        variances[:, node] = (matrix[node, node] - (explained**2).sum(axis=1)) / (
-            2 * rng.standard_gamma(shape)
-        )
+        variances[:, node] = (matrix[node, node] - (explained**2).sum(axis=1)) / (2 * rng.standard_gamma(shape))
         spread = np.sqrt(variances[:, node])
         noisy = explained + spread[:, None] * rng.standard_normal((count, variables))
         weights[:, :, node] = parents * (noisy[:, None, :] @ whitening)[:, 0]

@@ -118,11 +118,7 @@ def forward(sums: Sums, blocks: np.ndarray) -> None:
     low = low_bits(variables)
     width = _widest(blocks, variables - low)
     gains, scales = np.empty(width << low), np.empty(width << low, dtype=np.int64)
-    wide, wide_shifts, targets = (
-        np.empty(width),
-        np.empty(width, dtype=np.int64),
-        np.empty(width, dtype=np.int64),
-    )
+    wide, wide_shifts, targets = (np.empty(width), np.empty(width, dtype=np.int64), np.empty(width, dtype=np.int64))
     narrow, narrow_shifts = np.empty(1 << low), np.empty(1 << low, dtype=np.int64)
     rows = np.empty(1 << low, dtype=np.int64)
     for block in blocks:
@@ -177,11 +173,7 @@ def backward(sums: Sums, blocks: np.ndarray, sole: np.ndarray) -> None:
     low = low_bits(variables)
     width = _widest(blocks, variables - low)
     tails, scales = np.empty(width << low), np.empty(width << low, dtype=np.int64)
-    wide, wide_shifts, sources = (
-        np.empty(width),
-        np.empty(width, dtype=np.int64),
-        np.empty(width, dtype=np.int64),
-    )
+    wide, wide_shifts, sources = (np.empty(width), np.empty(width, dtype=np.int64), np.empty(width, dtype=np.int64))
     narrow, narrow_shifts = np.empty(1 << low), np.empty(1 << low, dtype=np.int64)
     rows, by_lane = np.empty(1 << low, dtype=np.int64), np.empty(width)
     for block in blocks:
@@ -206,9 +198,7 @@ def backward(sums: Sums, blocks: np.ndarray, sole: np.ndarray) -> None:
                 start, factor, shift, total = rows[index] * lanes, narrow[index], narrow_shifts[index], 0.0
                 for lane in range(lanes):
                     at = np.uint64(start + lane)
-                    term = (
-                        factor * wide[lane] * tails[at] * power_of_two(shift + wide_shifts[lane] + scales[at])
-                    )
+                    term = factor * wide[lane] * tails[at] * power_of_two(shift + wide_shifts[lane] + scales[at])
                     by_lane[lane] += term
                     total += term
                 narrow[index] = total

@@ -46,9 +46,7 @@ def split_all(logarithms: np.ndarray, mantissas: np.ndarray, exponents: np.ndarr
 
 
 @helper
-def double_products(
-    mantissas: np.ndarray, exponents: np.ndarray, size: int, factor: float, shift: int
-) -> None:
+def double_products(mantissas: np.ndarray, exponents: np.ndarray, size: int, factor: float, shift: int) -> None:
     """Extend a table of products over subsets by one more factor."""
     new_mantissas, new_exponents = mantissas[size : 2 * size], exponents[size : 2 * size]
     for index in range(size):

@@ -1,4 +1,4 @@
-# causalrates run studies analyses plans --configfile mine.yaml
+# causalrates run --configfile mine.yaml studies analyses plans
 # Delete what you do not need. Every key is described in docs/config.md.
 seed: 1
 

@@ -54,9 +54,7 @@ def direction_odds(studies: Sequence[Results]) -> Drawing:
         panel.axhline(1, **GUIDE)
         panel.set(xscale="log", yscale="log", xlabel="Sample size $n$")
         panel.legend(loc="center right")
-        title(
-            panel, index, f"Truth $S^{truth[1]}$, {'unequal priors' if study.spec['prior'] else 'BGe prior'}"
-        )
+        title(panel, index, f"Truth $S^{truth[1]}$, {'unequal priors' if study.spec['prior'] else 'BGe prior'}")
         tables.append(odds[["n", "q05", "median", "q95", "limit"]])
     axes[0].set_ylabel(r"Posterior odds of $S^1$ to $S^2$")
     return figure, stacked(studies, tables)
@@ -73,9 +71,7 @@ def sample_size(studies: Sequence[Results]) -> Drawing:
             label = rf"$\eta={eta:g}$: asymptotic $N={marks['asymptotic_N']:.0f}$, needed ${marks['needed_N']:.0f}$"
             panel.plot(own["N"], own["predicted"], color=colour, zorder=3)
             points(panel, own["N"], own["mean"], series, 1.96 * own["std_error"], label)
-            panel.plot(
-                marks["asymptotic_N"], marks["reached"], "v", color=colour, mfc="white", ms=7, zorder=4
-            )
+            panel.plot(marks["asymptotic_N"], marks["reached"], "v", color=colour, mfc="white", ms=7, zorder=4)
             panel.plot(marks["needed_N"], 0.9, "v", color=colour, ms=7, zorder=4)
         panel.axhline(0.9, **GUIDE)
         panel.set(xscale="log", xlabel="Sample size $N$")

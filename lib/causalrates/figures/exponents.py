@@ -27,17 +27,13 @@ def _curves(studies: Sequence[Results], rate: Callable[..., Any], eta: np.ndarra
         panel, factor = axes[parameters[0] == "S2"], rate(*parameters, rates["eta"]) / rates["theory"]
         panel.plot(eta, rate(*parameters, eta), color=f"C{series}", zorder=3)
         fitted = rates[["theory", "estimate", "std_error"]].mul(factor, axis=0).assign(eta=rates["eta"])
-        points(
-            panel, fitted["eta"], fitted["estimate"], series, 1.96 * fitted["std_error"], _parameters(study)
-        )
+        points(panel, fitted["eta"], fitted["estimate"], series, 1.96 * fitted["std_error"], _parameters(study))
         if rate is theory.exponent and (best := theory.best_eta(*parameters)):
             panel.plot(best, rate(*parameters, best), "*", color=f"C{series}", markersize=8, zorder=4)
         tables.append(pd.concat([pd.DataFrame({"eta": eta, "theory": rate(*parameters, eta)}), fitted]))
     for index, (panel, pair) in enumerate(zip(axes, ("12", "21"), strict=True)):
         title(panel, index, (r"Truth $S^1$: the cause is set", r"Truth $S^2$: the effect is set")[index])
-        panel.set(
-            xlabel=ETA, ylabel=label.replace("##", pair), xlim=(0, 1), ylim=(0, 1.25 * panel.get_ylim()[1])
-        )
+        panel.set(xlabel=ETA, ylabel=label.replace("##", pair), xlim=(0, 1), ylim=(0, 1.25 * panel.get_ylim()[1]))
         panel.legend(loc="upper right" if rate is theory.exponent else "upper left")
     return figure, stacked(studies, tables)
 
@@ -59,9 +55,7 @@ def fitted_rates(studies: Sequence[Results]) -> Drawing:
         if truth == "S3":
             points(slopes, rates["eta"], rates["estimate"], 6, 1.96 * rates["std_error"], marker="o")
             continue
-        points(
-            scatter, rates["theory"], rates["estimate"], series, label=f"$S^{truth[1]}$, {_parameters(study)}"
-        )
+        points(scatter, rates["theory"], rates["estimate"], series, label=f"$S^{truth[1]}$, {_parameters(study)}")
         relative = 100 * rates[["estimate", "std_error"]].div(rates["theory"], axis=0)
         points(
             errors,

@@ -33,9 +33,7 @@ def local_geometry(studies: Sequence[Results]) -> Drawing:
     figure, (crossing, touching, orders) = panels(3, height=2.7)
 
     def covariance(signal: float, *names: str) -> np.ndarray:
-        return mixture_covariance(
-            [_model(models[name], signal).law().covariance for name in names], [1] * len(names)
-        )
+        return mixture_covariance([_model(models[name], signal).law().covariance for name in names], [1] * len(names))
 
     signals, tables = np.linspace(-0.8, 0.8, 81), {}
     curves = [
@@ -54,41 +52,26 @@ def local_geometry(studies: Sequence[Results]) -> Drawing:
     tables["Samples"] = _correlations(
         unpack(draw_scatter(stream(spec["seed"], "geometry"), truth, spec["sample_sizes"][0], 150))
     )
-    for index, (panel, text) in enumerate(
-        ((crossing, "Transversal, $c=1$"), (touching, "Tangential, $c=2$"))
-    ):
+    for index, (panel, text) in enumerate(((crossing, "Transversal, $c=1$"), (touching, "Tangential, $c=2$"))):
         panel.plot(*tables["Samples"].to_numpy().T, ".", color="0.65", markersize=2, zorder=0)
         panel.plot(*_correlations(truth.covariance[None]).to_numpy().T, "*", color="black", markersize=7)
         panel.set(
-            xlabel=r"Correlation $\rho_{XZ}$",
-            ylabel=r"Correlation $\rho_{XY}$",
-            xlim=(-0.52, 0.52),
-            ylim=(-0.45, 0.45),
+            xlabel=r"Correlation $\rho_{XZ}$", ylabel=r"Correlation $\rho_{XY}$", xlim=(-0.52, 0.52), ylim=(-0.45, 0.45)
         )
         panel.legend(loc="lower left")
         title(panel, index, text)
 
     signals = np.geomspace(0.02, 0.5, 30)
-    pairs = {
-        "1 to 5": (models["m1"], models["m5"]),
-        "1 to 2": (models["m1"], models["m2"]),
-        "Four variables": _FOUR,
-    }
+    pairs = {"1 to 5": (models["m1"], models["m5"]), "1 to 2": (models["m1"], models["m2"]), "Four variables": _FOUR}
     for (label, (true, rival)), colour in zip(pairs.items(), ("C1", "C2", "C4"), strict=True):
-        values = [
-            divergence(_model(true, signal).law().covariance, _model(rival, 1).dag) for signal in signals
-        ]
+        values = [divergence(_model(true, signal).law().covariance, _model(rival, 1).dag) for signal in signals]
         tables[label] = pd.DataFrame({"signal": signals, "divergence": values})
         orders.plot(signals, values, color=colour, label=f"{label}, $c={equivalence_order(true, rival)}$")
     mixed = [divergence(covariance(signal, "m1", "m2"), _model(models["m1"], 1).dag) for signal in signals]
     tables["Mixture to 1"] = pd.DataFrame({"signal": signals, "divergence": mixed})
     orders.plot(signals, mixed, "--", color="C3", label="Mixture to 1")
     orders.set(
-        xscale="log",
-        yscale="log",
-        xlabel=r"Signal $\delta$",
-        ylabel="Kullback–Leibler divergence",
-        ylim=(1e-14, 1),
+        xscale="log", yscale="log", xlabel=r"Signal $\delta$", ylabel="Kullback–Leibler divergence", ylim=(1e-14, 1)
     )
     orders.legend(loc="lower right")
     title(orders, 2, "Slopes of $2c$")

@@ -35,9 +35,7 @@ def _doubt_panels(study: Results, width: float) -> Drawing:
         doubt["theory"] = doubt["median"].iloc[-1] * np.sqrt(doubt["N"].iloc[-1] / doubt["N"])
         panel.plot(doubt["N"], doubt["theory"], color="C1", label="Theory, slope $-1/2$", zorder=3)
         sizes = np.geomspace(doubt["N"].min(), doubt["N"].max(), 150).astype(int)
-        panel.plot(
-            sizes, expit(one_path(study.spec, eta, sizes)), color="0.25", linewidth=0.5, label="One data set"
-        )
+        panel.plot(sizes, expit(one_path(study.spec, eta, sizes)), color="0.25", linewidth=0.5, label="One data set")
         panel.legend(loc="lower left")
         if len(shares) > 1:
             title(panel, index, rf"$\eta={eta:g}$")
@@ -67,45 +65,23 @@ def odds_chi_squared(studies: Sequence[Results]) -> Drawing:
             values, shares = study.summaries[last["cell"], last["outcome"]].distribution()
             offset = printed_offset(study.spec, rival, last["n"], last["m"])
             curve = pd.DataFrame({"rival": rival, "eta": eta, "N": last["N"], "statistic": grid})
-            curve["corrected"], curve["printed"] = (
-                np.interp(grid - shift, values, shares) for shift in (0, offset)
-            )
+            curve["corrected"], curve["printed"] = (np.interp(grid - shift, values, shares) for shift in (0, offset))
             shown, name = curve.iloc[124 + 8 * series :: 16], f"$S^{rival[1]}$"
-            points(
-                panel,
-                shown["statistic"],
-                shown["corrected"],
-                series,
-                label=None if index else f"{name}, corrected",
-            )
+            points(panel, shown["statistic"], shown["corrected"], series, label=None if index else f"{name}, corrected")
             dashes = (4 * series, (3, 5))
             panel.plot(
-                grid,
-                curve["printed"],
-                color=f"C{series}",
-                ls=dashes,
-                label=None if index else f"{name}, as printed",
+                grid, curve["printed"], color=f"C{series}", ls=dashes, label=None if index else f"{name}, as printed"
             )
-            points(
-                axes[2], rows["N"], rows["distance"], series, markerfacecolor=("white", f"C{series}")[index]
-            )
+            points(axes[2], rows["N"], rows["distance"], series, markerfacecolor=("white", f"C{series}")[index])
             curves += [
                 curve.assign(chi_squared=chdtr(1, np.maximum(grid, 0))),
                 rows[["eta", "N", "distance"]].assign(rival=rival),
             ]
-        panel.plot(
-            grid,
-            chdtr(1, np.maximum(grid, 0)),
-            color="black",
-            zorder=3,
-            label=None if index else r"$\chi^2_1$",
-        )
+        panel.plot(grid, chdtr(1, np.maximum(grid, 0)), color="black", zorder=3, label=None if index else r"$\chi^2_1$")
         panel.set(xlabel="Statistic", ylabel="Share of replicates below", xlim=(-6, 10))
         title(panel, index, rf"$\eta={eta:g},\ N={power_of_ten(last['N'])}$")
         tables.append(pd.concat(curves))
-    axes[2].set(
-        xscale="log", yscale="log", xlabel="Sample size $N$", ylabel=r"Kolmogorov distance from $\chi^2_1$"
-    )
+    axes[2].set(xscale="log", yscale="log", xlabel="Sample size $N$", ylabel=r"Kolmogorov distance from $\chi^2_1$")
     title(axes[2], 2, rf"Open: $\eta=1$; filled: $\eta={eta:g}$")
     figure.legend(loc="outside lower center", ncols=5)
     return figure, stacked(studies, tables)

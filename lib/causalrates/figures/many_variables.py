@@ -28,10 +28,7 @@ def many_variable_rates(studies: Sequence[Results]) -> Drawing:
         odds = np.exp(doubt[["q25", "median", "q75"]]).assign(N=doubt["N"], outcome=OUTSIDE)
         band(outside, odds["N"], odds["q25"], odds["q75"], series, 0.12)
         outside.plot(
-            odds["N"],
-            odds["median"].iloc[-1] * np.sqrt(odds["N"].iloc[-1] / odds["N"]),
-            color=f"C{series}",
-            lw=0.7,
+            odds["N"], odds["median"].iloc[-1] * np.sqrt(odds["N"].iloc[-1] / odds["N"]), color=f"C{series}", lw=0.7
         )
         points(outside, odds["N"], odds["median"], series, label=_description(study))
         tables.append(pd.concat([study.rates, odds]))

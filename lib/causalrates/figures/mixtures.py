@@ -24,9 +24,7 @@ def mixture_retention(studies: Sequence[Results]) -> Drawing:
         }
         for column, (rival, (text, transition)) in enumerate(roles.items()):
             index = 3 * row + column
-            draw_decay(
-                axes[index], rates[(rates["rival"] == rival) & (rates["weight_decay"] == decay)], transition
-            )
+            draw_decay(axes[index], rates[(rates["rival"] == rival) & (rates["weight_decay"] == decay)], transition)
             title(axes[index], index, rf"{text}; $\theta=n^{{-{decay:g}}}$")
         axes[3 * row].set_ylabel(RETAINED)
     for panel in axes[-3:]:

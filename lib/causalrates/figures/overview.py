@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from causalrates.bivariate.theory import exponent
 from causalrates.figures.concentration import draw_log_odds
 from causalrates.figures.exponents import ETA
 from causalrates.figures.independence import DOUBT, draw_doubt
 from causalrates.figures.style import GUIDE, Drawing, literal, panels, points, theory_over_simulation, title
+from causalrates.studies.bivariate.outcomes import parameters_of
 from causalrates.studies.fitting import Results
 
 _AXES = {
@@ -29,9 +31,11 @@ def _bivariate(study: Results) -> Drawing:
         growth.set_ylabel(DOUBT)
     else:
         draw_log_odds(growth, study, paths=False)
-    fitted.plot(
-        rates["eta"], rates["theory"], "_", color="C1", markersize=12, markeredgewidth=1.2, label="Theory"
-    )
+    if study.spec["truth"] == "S3":
+        fitted.axhline(-0.5, color="C1", label="Theory")
+    else:
+        shares = np.linspace(0, 1, 101)
+        fitted.plot(shares, exponent(*parameters_of(study.spec), shares), color="C1", label="Theory")
     points(fitted, rates["eta"], rates["estimate"], 0, 1.96 * rates["std_error"], "Fitted, with 95% interval")
     fitted.set(xlabel=ETA, ylabel=rates["quantity"].iloc[0].capitalize(), xlim=(-0.04, 1.04))
     fitted.legend()
@@ -42,9 +46,7 @@ def _bivariate(study: Results) -> Drawing:
 
 def _retention(study: Results) -> Drawing:
     rates = study.rates
-    varied = [
-        name for name in ("truth", "weight_decay", *_AXES) if name in rates and rates[name].nunique() > 1
-    ]
+    varied = [name for name in ("truth", "weight_decay", *_AXES) if name in rates and rates[name].nunique() > 1]
     if "decay" in rates and np.size(study.spec.get("signal", 1)) == 1 and "signal" in varied:
         varied.remove("signal")  # it follows from n and the decay
     if "weight_decay" in rates and "weight_1" in varied:
@@ -60,7 +62,8 @@ def _retention(study: Results) -> Drawing:
             theory_over_simulation(panel, line.sort_values(x), x, series, rival)
         panel.axhline(study.spec["level"], **GUIDE)
         panel.set(xlabel=_AXES[x], xscale="log" if x == "n" else "linear", ylim=(-0.03, 1.03))
-        title(panel, index, ", ".join(f"{name} {value}" for name, value in zip(others, key, strict=True)))
+        if others:
+            title(panel, index, ", ".join(f"{name} {value}" for name, value in zip(others, key, strict=True)))
     for panel in axes[len(groups) :]:
         panel.set_axis_off()
     figure.supylabel("Share retained (lines: predicted)", size="medium")
@@ -74,15 +77,9 @@ def _graph(study: Results) -> Drawing:
         rates = study.rates[study.rates["quantity"] == quantity]
         rows = -np.arange(len(rates))
         panel.plot(rates["theory"], rows, "|", color="C1", markersize=11, markeredgewidth=1.2, label="Theory")
-        points(
-            panel,
-            rates["estimate"],
-            rows,
-            0,
-            xerr=1.96 * rates["std_error"],
-            label="Fitted, with 95% interval",
-        )
-        panel.set_yticks(rows, [literal(outcome) for outcome in rates["outcome"]])
+        points(panel, rates["estimate"], rows, 0, xerr=1.96 * rates["std_error"], label="Fitted, with 95% interval")
+        panel.set_yticks(rows, [literal(outcome).replace(" -> ", " → ") for outcome in rates["outcome"]])
+        panel.locator_params(axis="x", nbins=4)
         panel.set(xlabel=quantity.capitalize(), ylim=(-max(len(rates), 1) + 0.4, 0.6))
         title(panel, index, ("Doubt that falls exponentially", "Doubt that falls as a power of $N$")[index])
     figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
@@ -90,6 +87,4 @@ def _graph(study: Results) -> Drawing:
 
 
 def overview(studies: Sequence[Results]) -> Drawing:
-    return {"bivariate": _bivariate, "retention": _retention, "graph": _graph}[studies[0].spec["kind"]](
-        studies[0]
-    )
+    return {"bivariate": _bivariate, "retention": _retention, "graph": _graph}[studies[0].spec["kind"]](studies[0])

@@ -27,9 +27,7 @@ RETAINED = "Share of sets that retain it"
 
 
 def _dags(study: Results) -> dict[str, Dag]:
-    return {
-        name: parse_dag(text, retention_variables(study.spec)) for name, text in study.spec["models"].items()
-    }
+    return {name: parse_dag(text, retention_variables(study.spec)) for name, text in study.spec["models"].items()}
 
 
 def _vee(graph: np.ndarray, names: Sequence[str]) -> str:
@@ -50,8 +48,7 @@ def _table_one(study: Results) -> pd.DataFrame:
     columns = {"Model": range(1, len(dags) + 1), "Class": classes}
     written = [", ".join("".join(names[node] for node in order) for order in orders) for orders in orderings]
     return pd.DataFrame(
-        columns | {"Graph": [_vee(adjacency(dag), names) for dag in dags.values()], "Orderings": written},
-        list(dags),
+        columns | {"Graph": [_vee(adjacency(dag), names) for dag in dags.values()], "Orderings": written}, list(dags)
     )
 
 
@@ -65,9 +62,7 @@ def retention_matrix(studies: Sequence[Results]) -> Drawing:
     figure.colorbar(heat.imshow(estimate, vmin=0, vmax=1, aspect="auto"), label=RETAINED, aspect=30)
     for (row, column), value in np.ndenumerate(estimate):
         colour = "black" if value > 0.6 else "white"
-        heat.text(
-            column, row - 0.12, f"{100 * value:.0f}", ha="center", va="center", color=colour, size="small"
-        )
+        heat.text(column, row - 0.12, f"{100 * value:.0f}", ha="center", va="center", color=colour, size="small")
         heat.text(
             column,
             row + 0.27,
@@ -151,9 +146,7 @@ def coverage(studies: Sequence[Results]) -> Drawing:
         title(axes[index], index, text)
     axes[0].set_ylabel("Coverage of the true DAG")
     axes[0].legend(loc="lower right")
-    close = axes[1].inset_axes(
-        (0.22, 0.14, 0.75, 0.58), xscale="log", ylim=(0.94, 0.96), yticks=[0.94, 0.95, 0.96]
-    )
+    close = axes[1].inset_axes((0.22, 0.14, 0.75, 0.58), xscale="log", ylim=(0.94, 0.96), yticks=[0.94, 0.95, 0.96])
     close.axhline(0.95, **GUIDE)
     for series, table in enumerate(tables):
         exact = table[table["calibration"] == "exact"]

@@ -74,7 +74,7 @@ def points(
     axes: Axes, x: Any, y: Any, series: int, errors: Any = None, label: str | None = None, **options: Any
 ) -> None:
     """Simulation. A series has its own colour and its own symbol."""
-    look = {"color": f"C{series}", "marker": MARKERS[series % len(MARKERS)], "markerfacecolor": "white"}
+    look: dict[str, Any] = {"color": f"C{series}", "marker": MARKERS[series % len(MARKERS)], "markerfacecolor": "white"}
     axes.errorbar(x, y, errors, linestyle="none", elinewidth=0.7, label=label, **look | options)
 
 

@@ -31,15 +31,11 @@ def check_destination(folder: Path, names: Iterable[str], inputs: Iterable[Path]
         if path.is_dir():
             raise InputError(f"{path} is a folder, and a result has that name. Choose another folder.")
         if path.exists() and any(path.samefile(source) for source in sources):
-            raise InputError(
-                f"The result {path} would overwrite an input. Choose another folder for the results."
-            )
+            raise InputError(f"The result {path} would overwrite an input. Choose another folder for the results.")
 
 
 def write_all(files: Mapping[Path, str | bytes]) -> None:
     """No file is replaced until every one has been written."""
     with contextlib.ExitStack() as stack:
         for path, content in files.items():
-            stack.enter_context(whole(path)).write_bytes(
-                content.encode() if isinstance(content, str) else content
-            )
+            stack.enter_context(whole(path)).write_bytes(content.encode() if isinstance(content, str) else content)

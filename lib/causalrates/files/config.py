@@ -22,18 +22,13 @@ def schema() -> dict[str, Any]:
 
 
 def _place(path: Sequence[object]) -> str:
-    return (
-        "".join(f"[{key + 1}]" if isinstance(key, int) else f".{key}" for key in path).lstrip(".")
-        or "the top level"
-    )
+    return "".join(f"[{key + 1}]" if isinstance(key, int) else f".{key}" for key in path).lstrip(".") or "the top level"
 
 
 def _normalised(value: Any, path: tuple[object, ...] = ()) -> Any:
     """YAML 1.1 reads 1e6 as text, and an empty section as null. People mean a number, and nothing."""
     if isinstance(value, Mapping):
-        return {
-            str(key): _normalised(item, (*path, str(key))) for key, item in value.items() if item is not None
-        }
+        return {str(key): _normalised(item, (*path, str(key))) for key, item in value.items() if item is not None}
     if isinstance(value, list | tuple):
         return [_normalised(item, (*path, index)) for index, item in enumerate(value)]
     if isinstance(value, str) and _EXPONENTIAL.fullmatch(value):
@@ -56,11 +51,7 @@ def _message(error: ValidationError) -> str:
         )
     if error.validator == "enum":
         return f"{error.instance!r} is not one of {listed(error.validator_value)}."
-    if (
-        error.validator == "type"
-        and "string" in error.validator_value
-        and isinstance(error.instance, int | float)
-    ):
+    if error.validator == "type" and "string" in error.validator_value and isinstance(error.instance, int | float):
         return f"{error.instance!r} should be text. Put a name such as 1, no or on in quotes."
     return f"{error.message if len(error.message) < 200 else '... ' + error.message[-150:]}."
 

@@ -73,17 +73,9 @@ def load_statistics(spec: Mapping[str, Any], check: SizeCheck, progress: Progres
     for path, file in zip(paths, files, strict=True):
         table, targets = open_table(path, spec.get("sheet"), spec.get("decimal")), file.get("targets", "")
         if path.stat().st_size < SMALL_FILE and looks_like_covariance(table):
-            raise InputError(
-                f"{path} looks like a covariance matrix. Give its sample size with --covariance-rows."
-            )
+            raise InputError(f"{path} looks like a covariance matrix. Give its sample size with --covariance-rows.")
         # Short names read better as labels of conditions, but must stay distinct.
-        source = (
-            path.name
-            if sum(other.name.casefold() == path.name.casefold() for other in paths) == 1
-            else str(path)
-        )
-        table = replace(
-            table, source=source, targets=targets if isinstance(targets, str) else "+".join(targets)
-        )
+        source = path.name if sum(other.name.casefold() == path.name.casefold() for other in paths) == 1 else str(path)
+        table = replace(table, source=source, targets=targets if isinstance(targets, str) else "+".join(targets))
         tables.append(_reporting(table, progress))
     return reduce_tables(tables, selection, check)

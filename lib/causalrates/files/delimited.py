@@ -62,9 +62,11 @@ def _chunks(path: Path, separator: str, skipped_lines: int, width: int) -> Itera
         return "skip"
 
     names = [str(index) for index in range(width)]
-    reading = pyarrow.csv.ReadOptions(False, 1 << 22, skipped_lines, column_names=names)
+    reading = pyarrow.csv.ReadOptions(
+        use_threads=False, block_size=1 << 22, skip_rows=skipped_lines, column_names=names
+    )
     parsing = pyarrow.csv.ParseOptions(
-        separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=on_misfit
+        delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=on_misfit
     )
     as_text = pyarrow.csv.ConvertOptions(
         column_types=dict.fromkeys(names, pa.string()), null_values=[""], strings_can_be_null=True
@@ -84,9 +86,7 @@ def _chunks(path: Path, separator: str, skipped_lines: int, width: int) -> Itera
                 f"Row {row.number} of {path} has {row.actual_columns} cells, and the header has {width}: "
                 f"{row.text[:60]!r}. Quote any cell that holds the separator, and delete notes below the table."
             ) from None
-        raise (
-            _not_text(path) if "UTF8" in str(error) else InputError(f"{path} cannot be read: {error}")
-        ) from None
+        raise (_not_text(path) if "UTF8" in str(error) else InputError(f"{path} cannot be read: {error}")) from None
 
 
 def delimited_table(path: Path, decimal: str | None) -> Table:

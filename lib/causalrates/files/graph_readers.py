@@ -39,9 +39,7 @@ def read_graph(path: Path) -> Matrix:
         if lines and lines[0].lstrip().startswith("["):
             names = list(variables_in("".join(lines)))
             return names, adjacency(parse_dag("".join(lines), names))
-        rows = [
-            [unguarded(cell.strip()) for cell in row if cell.strip()] for row in split_lines(lines, path)[1]
-        ]
+        rows = [[unguarded(cell.strip()) for cell in row if cell.strip()] for row in split_lines(lines, path)[1]]
         for top, row in enumerate(rows):
             if [cell.casefold() for cell in row] in (["cause", "effect"], ["from", "to"]):
                 pairs = [pair for pair in rows[top + 1 :] if pair]

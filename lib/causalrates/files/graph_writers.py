@@ -23,14 +23,11 @@ def graph_files(names: Sequence[str], graph: np.ndarray, probabilities: np.ndarr
     # Tetrad has no quoting, so what would split a name is percent-encoded.
     plain = [re.sub(r"[\s;,%]", lambda found: quote(found[0]), name) for name in names]
     numbered = [
-        f"{number}. {plain[cause]} --> {plain[effect]}\n"
-        for number, (cause, effect) in enumerate(edges, start=1)
+        f"{number}. {plain[cause]} --> {plain[effect]}\n" for number, (cause, effect) in enumerate(edges, start=1)
     ]
     network = nx.DiGraph()
     network.add_nodes_from(names)
-    network.add_edges_from(
-        (names[a], names[b], {"probability": float(probabilities[a, b])}) for a, b in edges
-    )
+    network.add_edges_from((names[a], names[b], {"probability": float(probabilities[a, b])}) for a, b in edges)
     return {
         "graph.dot": "digraph {\n" + "".join(f"  {statement};\n" for statement in statements) + "}\n",
         "graph.gml": "\n".join(nx.generate_gml(network)) + "\n",

@@ -22,9 +22,7 @@ def header_row(rows: Sequence[Sequence[str]], source: str) -> int:
     numeric = [sum(map(is_numeric, row)) for row in rows]
     if max(numeric, default=0) < 2:
         raise InputError(f"There is no table with two or more columns of numbers in {source}.")
-    usual = statistics.median_low(
-        count for count, numbers in zip(filled, numeric, strict=True) if numbers >= 2
-    )
+    usual = statistics.median_low(count for count, numbers in zip(filled, numeric, strict=True) if numbers >= 2)
     first = next(index for index, numbers in enumerate(numeric) if numbers >= 2 and 2 * filled[index] > usual)
     names = [index for index in range(first + 1) if _is_names(rows[index]) and 2 * filled[index] > usual]
     if first in names and len(names) > 1:
@@ -45,9 +43,7 @@ def header_row(rows: Sequence[Sequence[str]], source: str) -> int:
 def _is_names(row: Sequence[str]) -> bool:
     cells = [cell.strip() for cell in row if cell.strip()]
     counted = cells == [str(index) for index in range(len(cells))]  # as pandas names columns by default
-    return counted or 2 * sum(
-        not is_numeric(cell) and cell.casefold() not in MISSING for cell in cells
-    ) > len(cells)
+    return counted or 2 * sum(not is_numeric(cell) and cell.casefold() not in MISSING for cell in cells) > len(cells)
 
 
 def decimal_mark(cells: Iterable[str], likely: str, source: str) -> str:

@@ -35,9 +35,7 @@ def read_square(table: Table) -> Matrix:
     if not named_rows:
         return names, values[filled]
     cells, codes = labels(chunk.columns[0])
-    order = [
-        locate(unguarded(cells[code]), names, f"the first column of {table.source}") for code in codes[filled]
-    ]
+    order = [locate(unguarded(cells[code]), names, f"the first column of {table.source}") for code in codes[filled]]
     if len(set(order)) != len(names):
         raise InputError(f"Two rows of {table.source} have the same name.")
     return names, values[filled][np.argsort(order)]
@@ -67,9 +65,7 @@ def read_tetrad_covariance(path: Path) -> tuple[list[str], np.ndarray, int] | No
     cells = [cell for line in triangle for cell in line]
     values, _ = numbers(pa.array(cells), decimal_mark(cells, ".", str(path)))
     if [len(line) for line in triangle] != list(range(1, len(names) + 1)) or np.isnan(values).any():
-        raise InputError(
-            f"In {path}, the {len(names)} names must be followed by a lower triangle of numbers."
-        )
+        raise InputError(f"In {path}, the {len(names)} names must be followed by a lower triangle of numbers.")
     matrix = np.full((len(names), len(names)), np.nan)
     matrix[np.tril_indices(len(names))] = values
     return names, mirrored(matrix), int(rows)

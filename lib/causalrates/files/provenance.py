@@ -16,21 +16,14 @@ _PACKAGES = ("numpy", "numba", "llvmlite", "scipy", "pandas", "pyarrow", "matplo
 
 def library_hash() -> str:
     """Of every source file, to the byte."""
-    sources = sorted(
-        path for path in PACKAGE.rglob("*.py") if "pipeline" not in path.relative_to(PACKAGE).parts
-    )
+    sources = sorted(path for path in PACKAGE.rglob("*.py") if "pipeline" not in path.relative_to(PACKAGE).parts)
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
 
 
 def provenance(settings: Mapping[str, Any]) -> dict[str, Any]:
     loaded = {name: sys.modules[name].__version__ for name in _PACKAGES if name in sys.modules}
     versions = {"causalrates": __version__, "python": platform.python_version()} | loaded
-    return {
-        "format_version": FORMAT_VERSION,
-        "settings": settings,
-        "library": library_hash(),
-        "versions": versions,
-    }
+    return {"format_version": FORMAT_VERSION, "settings": settings, "library": library_hash(), "versions": versions}
 
 
 def as_json(record: Mapping[str, Any]) -> str:

@@ -13,9 +13,7 @@ _LABELS = dict.fromkeys(("truth", "rival", "outcome"), str)
 
 def read_results(folder: Path) -> Results:
     rates, cells = (
-        pd.read_csv(
-            folder / name, dtype=_LABELS, float_precision="round_trip", keep_default_na=False, na_values=""
-        )
+        pd.read_csv(folder / name, dtype=_LABELS, float_precision="round_trip", keep_default_na=False, na_values="")
         for name in ("rates.csv", "cells.csv")
     )
     spec = json.loads((folder / "provenance.json").read_text(encoding="utf-8"))["settings"]

@@ -49,9 +49,7 @@ def _opened(path: Path, expected: Identity | None) -> Iterator[pq.ParquetFile]:
     """A file that is damaged or is not the expected one is set aside, so that the next run makes it again."""
     path.stat()  # a file that is missing is not damaged
     try:
-        with pq.ParquetFile(
-            path, page_checksum_verification=True, memory_map=False, pre_buffer=False
-        ) as file:
+        with pq.ParquetFile(path, page_checksum_verification=True, memory_map=False, pre_buffer=False) as file:
             record = json.loads((file.schema_arrow.metadata or {}).get(_KEY, b"{}"))
             if record.get("format_version", 0) > FORMAT_VERSION:
                 raise InputError(f"{path} was written by a newer causalrates. Upgrade to read it.")
@@ -75,24 +73,15 @@ def _wrap(values: np.ndarray, kind: pa.DataType) -> pa.Array:
     return pa.Array.from_buffers(kind, len(values), [None, pa.py_buffer(values)])
 
 
-def write_shard(
-    path: Path, holds: Identity, names: Sequence[str], drawn: Iterable[tuple[int, np.ndarray]]
-) -> None:
+def write_shard(path: Path, holds: Identity, names: Sequence[str], drawn: Iterable[tuple[int, np.ndarray]]) -> None:
     columns = {"cell": pa.int32()} | dict.fromkeys(names, pa.float64())
-    schema = pa.schema(
-        [field.with_nullable(False) for field in pa.schema(columns)], _schema({}, holds).metadata
-    )
+    schema = pa.schema([field.with_nullable(False) for field in pa.schema(columns)], _schema({}, holds).metadata)
     # Random floats do not compress, and trying costs more than drawing them.
     options = {"compression": {"cell": "snappy"}, "use_dictionary": False, "write_statistics": False}
-    with (
-        whole(path) as partial,
-        pq.ParquetWriter(partial, schema, write_page_checksum=True, **options) as writer,
-    ):
+    with whole(path) as partial, pq.ParquetWriter(partial, schema, write_page_checksum=True, **options) as writer:
         for cell, packed in drawn:
             cells = _wrap(np.full(packed.shape[1], cell, dtype=np.int32), pa.int32())
-            writer.write_batch(
-                pa.record_batch([cells, *(_wrap(row, pa.float64()) for row in packed)], schema=schema)
-            )
+            writer.write_batch(pa.record_batch([cells, *(_wrap(row, pa.float64()) for row in packed)], schema=schema))
 
 
 def read_shard(path: Path, expected: Identity | None = None) -> Iterator[np.ndarray]:
@@ -106,14 +95,10 @@ def read_shard(path: Path, expected: Identity | None = None) -> Iterator[np.ndar
 
 def write_summaries(path: Path, holds: Identity, summaries: Summaries, sources: Sequence[Path] = ()) -> None:
     rows = [
-        vars(summary)
-        | {"cell": cell, "outcome": outcome, "total": str(summary.total), "squares": str(summary.squares)}
+        vars(summary) | {"cell": cell, "outcome": outcome, "total": str(summary.total), "squares": str(summary.squares)}
         for (cell, outcome), summary in summaries.items()
     ]
-    makers = {
-        json.dumps({key: record[key] for key in ("library", "versions")})
-        for record in map(record_of, sources)
-    }
+    makers = {json.dumps({key: record[key] for key in ("library", "versions")}) for record in map(record_of, sources)}
     schema = _schema(_SUMMARY_COLUMNS, holds, [json.loads(maker) for maker in sorted(makers)])
     with whole(path) as partial:
         pq.write_table(pa.Table.from_pylist(rows, schema), partial, write_page_checksum=True)
@@ -126,7 +111,5 @@ def read_summaries(path: Path, expected: Identity | None = None) -> Summaries:
     for row in rows:
         key = row.pop("cell"), row.pop("outcome")
         row |= {name: int(row[name]) for name in ("total", "squares")}
-        summaries[key] = Summary(
-            **row | {name: np.array(row[name], dtype=np.int64) for name in ("bins", "heights")}
-        )
+        summaries[key] = Summary(**row | {name: np.array(row[name], dtype=np.int64) for name in ("bins", "heights")})
     return summaries

@@ -18,9 +18,7 @@ SPREADSHEETS = (".xlsx", ".xls", ".xlsm", ".xlsb", ".ods")
 
 def require_file(path: Path) -> Path:
     if not path.is_file():
-        raise InputError(
-            f"{path} is a folder; name the files in it." if path.is_dir() else f"There is no file {path}."
-        )
+        raise InputError(f"{path} is a folder; name the files in it." if path.is_dir() else f"There is no file {path}.")
     return path
 
 
@@ -33,10 +31,7 @@ def sheet_rows(path: Path, sheet: str | None) -> list[list[Any]]:
 
     try:
         with CalamineWorkbook.from_path(path) as book:
-            sheets = {
-                name: book.get_sheet_by_name(name).to_python(skip_empty_area=False)
-                for name in book.sheet_names
-            }
+            sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
     except CalamineError as error:
         raise InputError(f"{path} cannot be read as a workbook: {error}") from None
     if sheet is not None:
@@ -65,12 +60,8 @@ def _spreadsheet_table(path: Path, sheet: str | None, decimal: str | None) -> Ta
             return np.array([np.nan if cell == "" else cell for cell in cells], dtype=float)
         return pa.array([cell_text(cell, mark) for cell in cells])
 
-    chunk = Chunk(
-        [column(cells) for cells in zip(*rows[top + 1 :], strict=True)], np.arange(top + 1, len(rows)) + 1
-    )
-    return Table(
-        str(path), [" ".join(cell_text(name).split()) for name in rows[top]], lambda: iter([chunk]), mark
-    )
+    chunk = Chunk([column(cells) for cells in zip(*rows[top + 1 :], strict=True)], np.arange(top + 1, len(rows)) + 1)
+    return Table(str(path), [" ".join(cell_text(name).split()) for name in rows[top]], lambda: iter([chunk]), mark)
 
 
 def _parquet_table(path: Path) -> Table:
@@ -89,9 +80,7 @@ def _parquet_table(path: Path) -> Table:
         try:
             with pq.ParquetFile(path, pre_buffer=False, buffer_size=1 << 20) as file:
                 for batch in file.iter_batches(CHUNK_ROWS):
-                    yield Chunk(
-                        [column(array) for array in batch.columns], np.arange(batch.num_rows) + done + 1
-                    )
+                    yield Chunk([column(array) for array in batch.columns], np.arange(batch.num_rows) + done + 1)
                     done += batch.num_rows
         except (pa.ArrowException, OSError) as error:
             raise InputError(f"{path} cannot be read as Parquet: {error}") from None

@@ -24,9 +24,7 @@ def _fma(typing_context: Any, a: Any, b: Any, c: Any) -> Any:
 
 
 @helper
-def _minus_product(
-    a: float, a_low: float, b: float, b_low: float, c: float, c_low: float
-) -> tuple[float, float]:
+def _minus_product(a: float, a_low: float, b: float, b_low: float, c: float, c_low: float) -> tuple[float, float]:
     """a − b·c in twice the precision (Dekker 1971)."""
     product = b * c
     product_low = _fma(b, c, -product) + (b * c_low + b_low * c)  # type: ignore[call-arg]
@@ -48,9 +46,7 @@ def correlation_minors(matrix: np.ndarray) -> np.ndarray:
     entry = 0
     for a in range(variables):
         for b in range(a, variables):
-            high[entry, 0] = (
-                matrix[a, b] / (math.sqrt(matrix[a, a]) * math.sqrt(matrix[b, b])) if a < b else 1.0
-            )
+            high[entry, 0] = matrix[a, b] / (math.sqrt(matrix[a, a]) * math.sqrt(matrix[b, b])) if a < b else 1.0
             entry += 1
     for step in range(variables):
         size, subsets = variables - step, 1 << step
@@ -65,10 +61,8 @@ def correlation_minors(matrix: np.ndarray) -> np.ndarray:
                     ratio = high[a, s] / high[0, s]
                     rest, _ = _minus_product(high[a, s], low[a, s], ratio, 0.0, high[0, s], low[0, s])
                     next_high[entry - size, s], next_low[entry - size, s] = high[entry, s], low[entry, s]
-                    next_high[entry - size, subsets + s], next_low[entry - size, subsets + s] = (
-                        _minus_product(
-                            high[entry, s], low[entry, s], ratio, rest / high[0, s], high[b, s], low[b, s]
-                        )
+                    next_high[entry - size, subsets + s], next_low[entry - size, subsets + s] = _minus_product(
+                        high[entry, s], low[entry, s], ratio, rest / high[0, s], high[b, s], low[b, s]
                     )
                 entry += 1
         high, low = next_high, next_low

@@ -34,17 +34,13 @@ class Intervention:
         value = spec.get("value", [])
         values = list(value) if isinstance(value, list | tuple) else [value] * len(targets)
         if len(values) != len(targets) or len(set(targets)) != len(targets):
-            raise InputError(
-                f"The experiment on {'+'.join(targets)} needs one value for each distinct target."
-            )
+            raise InputError(f"The experiment on {'+'.join(targets)} needs one value for each distinct target.")
         return cls(dict(zip(targets, map(float, values), strict=True)), float(spec.get("spread", 0.0)))
 
     @property
     def label(self) -> str:
         return (
-            f"do({', '.join(f'{name}={value:g}' for name, value in self.values.items())})"
-            if self.values
-            else "observe"
+            f"do({', '.join(f'{name}={value:g}' for name, value in self.values.items())})" if self.values else "observe"
         )
 
     def targets(self, names: Sequence[str]) -> list[int]:

@@ -120,9 +120,7 @@ def draw_mixture(
     return sum(draw_scatter(rng, law, counts[:, index], replicates) for index, law in enumerate(laws))  # type: ignore[return-value]
 
 
-def draw_moments(
-    rng: np.random.Generator, law: Law, rows: int, replicates: int
-) -> tuple[np.ndarray, np.ndarray]:
+def draw_moments(rng: np.random.Generator, law: Law, rows: int, replicates: int) -> tuple[np.ndarray, np.ndarray]:
     """Sample means (replicates, d) and scatters about them (replicates, d, d). Each replicate may have its law."""
     rank = law.loading.shape[-1]
     if not rank:

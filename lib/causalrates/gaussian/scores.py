@@ -36,12 +36,7 @@ def log_gamma_ratio(shape: float, base: float, rows: float) -> float:
 def log_evidence_alone(rows: float, shape: float, two_beta: float, total: float) -> float:
     """The log evidence of a node without parents. `total` is its entry of R."""
     gammas = math.lgamma(shape + rows / 2) - math.lgamma(shape)
-    return (
-        gammas
-        - rows / 2 * math.log(math.pi)
-        + shape * math.log(two_beta)
-        - (shape + rows / 2) * math.log(total)
-    )
+    return gammas - rows / 2 * math.log(math.pi) + shape * math.log(two_beta) - (shape + rows / 2) * math.log(total)
 
 
 @helper
@@ -53,13 +48,7 @@ def gain_constant(rows: float, shape: float, base: float, parents: int, two_beta
 
 @helper
 def gain(
-    constant: float,
-    rows: float,
-    shape: float,
-    base: float,
-    log_total: float,
-    log_det: float,
-    log_unexplained: float,
+    constant: float, rows: float, shape: float, base: float, log_total: float, log_det: float, log_unexplained: float
 ) -> float:
     """The log evidence with parents, less that without. `log_det` is of R[P], and unexplained is residual/total."""
     return constant - log_det / 2 - (shape - base) * log_total - (shape + rows / 2) * log_unexplained
@@ -89,16 +78,12 @@ class Prior:
     def __post_init__(self) -> None:
         for name, least in (("strength", 1), ("mean_strength", 0), ("edge_odds", 0)):
             if not least < getattr(self, name) < math.inf:
-                raise InputError(
-                    f"The prior's {name} must be finite and above {least}, not {getattr(self, name)}."
-                )
+                raise InputError(f"The prior's {name} must be finite and above {least}, not {getattr(self, name)}.")
 
     @property
     def hyperparameters(self) -> Hyperparameters:
         ridge = self.mean_strength * (self.strength - 1) / (self.mean_strength + 1)
-        return Hyperparameters(
-            (self.strength + 1) / 2, ridge, float(self.mean_strength), math.log(self.edge_odds)
-        )
+        return Hyperparameters((self.strength + 1) / 2, ridge, float(self.mean_strength), math.log(self.edge_odds))
 
 
 @helper
@@ -110,9 +95,7 @@ def _same_rows(targeted: np.ndarray, a: int, b: int) -> bool:
 
 
 @kernel
-def score_table(
-    conditions: Conditions, per_condition: bool, prior: Hyperparameters
-) -> tuple[np.ndarray, float]:
+def score_table(conditions: Conditions, per_condition: bool, prior: Hyperparameters) -> tuple[np.ndarray, float]:
     """The log weight of each node and parent set, and the log evidence of the empty DAG that they add to."""
     variables = conditions.means.shape[1]
     table = np.empty((variables, 1 << (variables - 1)))
@@ -149,13 +132,7 @@ def score_table(
                     size = sizes[parents]
                     shape = prior.shape + size / 2
                     scores[column] = gain(
-                        constants[size],
-                        rows,
-                        shape,
-                        prior.shape,
-                        log_total,
-                        log_dets[parents],
-                        scores[column],
+                        constants[size], rows, shape, prior.shape, log_total, log_dets[parents], scores[column]
                     )
     return table, empty
 

@@ -60,20 +60,16 @@ class Statistics:
         """From the sample covariance (divisor n − 1) of observational rows."""
         matrix = np.array(covariance, dtype=float)
         if matrix.shape != (len(names), len(names)) or not np.isfinite(matrix).all():
-            raise InputError(
-                f"A covariance matrix of {len(names)} variables must be square, complete and finite."
-            )
+            raise InputError(f"A covariance matrix of {len(names)} variables must be square, complete and finite.")
         if rows < 2 or rows != int(rows):
             raise InputError(f"A covariance matrix needs a whole number of rows, at least 2, not {rows}.")
-        for node in np.flatnonzero(matrix.diagonal() <= 0):
+        for node in np.flatnonzero(matrix.diagonal() <= 0).tolist():
             raise InputError(f"The variance of {names[node]} is not positive.")
         correlation = matrix / np.sqrt(np.outer(matrix.diagonal(), matrix.diagonal()))
         for a, b in np.argwhere(abs(correlation - correlation.T) > 1e-6):
             raise InputError(f"The covariance matrix is not symmetric: see {names[a]} and {names[b]}.")
         if np.linalg.eigvalsh(correlation)[0] < -1e-12:
-            raise InputError(
-                "No data have this covariance matrix: it is not positive definite. Give more digits."
-            )
+            raise InputError("No data have this covariance matrix: it is not positive definite. Give more digits.")
         moments = Moments(int(rows), np.zeros(len(names)), (matrix + matrix.T) / 2 * (rows - 1))
         return cls(tuple(names), ("observational",), (0,), (moments,))
 
@@ -92,12 +88,8 @@ class Statistics:
         return replace(
             self,
             names=tuple(self.names[old] for old in order),
-            targets=tuple(
-                sum((mask >> old & 1) << new for new, old in enumerate(order)) for mask in self.targets
-            ),
-            moments=tuple(
-                Moments(n, mean[order], scatter[np.ix_(order, order)]) for n, mean, scatter in self.moments
-            ),
+            targets=tuple(sum((mask >> old & 1) << new for new, old in enumerate(order)) for mask in self.targets),
+            moments=tuple(Moments(n, mean[order], scatter[np.ix_(order, order)]) for n, mean, scatter in self.moments),
         )
 
 

@@ -61,7 +61,7 @@ def ancestry(matrix: np.ndarray) -> np.ndarray:
 def require_acyclic(matrix: np.ndarray, names: Sequence[str], what: str) -> None:
     looped = np.flatnonzero(ancestry(matrix).diagonal())
     if looped.size:
-        raise InputError(f"There is a cycle through {listed(names[index] for index in looped)} in {what}.")
+        raise InputError(f"There is a cycle through {listed(names[index] for index in looped.tolist())} in {what}.")
 
 
 def family_string(node: int, parents: int, names: Sequence[str]) -> str:
@@ -85,9 +85,7 @@ def _families(text: str) -> Iterator[list[str]]:
     while position < len(text):
         family = _FAMILY.match(text, position)
         if family is None:
-            raise InputError(
-                f"{text!r} is not a model string such as [a][b|a][c|a:b]; see character {position + 1}."
-            )
+            raise InputError(f"{text!r} is not a model string such as [a][b|a][c|a:b]; see character {position + 1}.")
         written = [family[1], *re.findall(_NAME, family[2] or "", re.DOTALL)]
         yield [re.sub(r"\\(.)", r"\1", name).strip() for name in written]
         position = family.end()
@@ -111,9 +109,7 @@ def parse_dag(text: str, names: Sequence[str]) -> Dag:
             raise InputError(f"The DAG {text} lists {names[node]} twice.")
         parents[node] = mask_of(causes)
     if absent := [name for node, name in enumerate(names) if node not in parents]:
-        raise InputError(
-            f"The DAG {text} leaves out {listed(absent)}. Write [{absent[0]}] if it has no parents."
-        )
+        raise InputError(f"The DAG {text} leaves out {listed(absent)}. Write [{absent[0]}] if it has no parents.")
     dag = tuple(parents[node] for node in range(len(names)))
     require_acyclic(adjacency(dag), names, f"the DAG {text}")
     return dag

@@ -94,9 +94,7 @@ def _class_keys(dags: np.ndarray, targets: np.ndarray) -> np.ndarray:
                     directed |= 1 << parent
             for target in targets:
                 directed |= ~target if target >> node & 1 else target
-            keys[row] = (keys[row] << variables | parents & directed) << node | neighbours[node] & (
-                1 << node
-            ) - 1
+            keys[row] = (keys[row] << variables | parents & directed) << node | neighbours[node] & (1 << node) - 1
     return keys
 
 

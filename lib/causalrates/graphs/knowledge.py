@@ -29,15 +29,12 @@ class Knowledge:
     forbidden: np.ndarray
 
     @classmethod
-    def of(
-        cls, names: Sequence[str], required: Pairs = (), forbidden: Pairs = (), tiers: Pairs = ()
-    ) -> "Knowledge":
+    def of(cls, names: Sequence[str], required: Pairs = (), forbidden: Pairs = (), tiers: Pairs = ()) -> "Knowledge":
         """Check and combine. No variable is a direct cause of one in an earlier tier."""
         needed = edge_matrix(required, names, "the required edges")
         barred = edge_matrix(forbidden, names, "the forbidden edges")
         levels = [
-            {locate(name, names, "the tiers") for name in ([tier] if isinstance(tier, str) else tier)}
-            for tier in tiers
+            {locate(name, names, "the tiers") for name in ([tier] if isinstance(tier, str) else tier)} for tier in tiers
         ]
         backwards = np.zeros_like(barred)
         for earlier, later in combinations(levels, 2):
@@ -45,10 +42,7 @@ class Knowledge:
                 raise InputError(f"{names[min(twice)]} stands in two tiers.")
             for edge in product(later, earlier):
                 backwards[edge] = True
-        for clash, reason in (
-            (barred, "is also forbidden"),
-            (backwards, "runs from a later tier to an earlier"),
-        ):
+        for clash, reason in ((barred, "is also forbidden"), (backwards, "runs from a later tier to an earlier")):
             for cause, effect in np.argwhere(needed & clash):
                 raise InputError(f"The required edge {names[cause]} -> {names[effect]} {reason}.")
         require_acyclic(needed, names, "the required edges")
@@ -61,9 +55,7 @@ class Knowledge:
 
     def allows(self, dags: np.ndarray) -> np.ndarray:
         """For each row of parent masks."""
-        required, forbidden = (
-            np.array(from_adjacency(each), dags.dtype) for each in (self.required, self.forbidden)
-        )
+        required, forbidden = (np.array(from_adjacency(each), dags.dtype) for each in (self.required, self.forbidden))
         return (((dags & required) == required) & ((dags & forbidden) == 0)).all(axis=1)
 
     def __bool__(self) -> bool:

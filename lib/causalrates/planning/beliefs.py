@@ -50,9 +50,7 @@ class Pilot:
         self.pilot: Statistics | None = posterior.statistics
         chances = posterior.edges.to_numpy()
         wanted = (
-            chances + chances.T >= probability
-            if edges is None
-            else edge_matrix(edges, names, "the edges of interest")
+            chances + chances.T >= probability if edges is None else edge_matrix(edges, names, "the edges of interest")
         )
         self.pairs = [(int(a), int(b)) for a, b in np.argwhere(np.triu(wanted | wanted.T, 1))]
         self.labels = [f"{names[a]} -- {names[b]}" for a, b in self.pairs]
@@ -96,6 +94,4 @@ def asymptotic_spend(
             found.append(best)
     if not found:
         return np.full(len(costs), 1 / len(costs)), 0.0
-    return np.mean([best.table["spend"] for best in found], axis=0), float(
-        np.median([best.exponent for best in found])
-    )
+    return np.mean([best.table["spend"] for best in found], axis=0), float(np.median([best.exponent for best in found]))

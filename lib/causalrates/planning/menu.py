@@ -46,9 +46,7 @@ class Menu:
         return (self.costs > 0) & (self.caps > 0)
 
     def interventions_alone(self) -> "Menu":
-        return Menu(
-            self.interventions, self.costs, self.caps * [bool(each.values) for each in self.interventions]
-        )
+        return Menu(self.interventions, self.costs, self.caps * [bool(each.values) for each in self.interventions])
 
     def counts(self, spend: np.ndarray, budget: float) -> tuple[int, ...]:
         """Whole counts within the budget and the caps, as near as may be to these shares of the spend."""

@@ -25,25 +25,16 @@ CURVE = (0.1, 0.25, 0.4, 0.55, 0.7, 0.85, 1.0, 1.25, 1.5, 2.0)  # multiples of t
 
 def require_plannable(variables: int) -> None:
     if variables > MOST_VARIABLES:
-        raise InputError(
-            f"Plans are limited to {MOST_VARIABLES} variables, and there are {variables}. Choose fewer."
-        )
+        raise InputError(f"Plans are limited to {MOST_VARIABLES} variables, and there are {variables}. Choose fewer.")
 
 
 class _Planner:
     """Searches on one set of replicates, sizes on a second, and reports on a third."""
 
-    def __init__(
-        self, belief: Belief, menu: Menu, goal: Goal, replicates: int, seed: int, progress: Progress
-    ) -> None:
+    def __init__(self, belief: Belief, menu: Menu, goal: Goal, replicates: int, seed: int, progress: Progress) -> None:
         self.belief, self.menu, self.goal, self.progress = belief, menu, goal, progress
         question = Question(belief.pairs, goal.probability, menu.interventions, belief.pilot)
-        sizes = {
-            "search": replicates // 5,
-            "sizing": replicates,
-            "report": replicates,
-            "curve": replicates // 5,
-        }
+        sizes = {"search": replicates // 5, "sizing": replicates, "report": replicates, "curve": replicates // 5}
         self.search, self.sizing, self.report, self.curve = (
             Rehearsal(question, belief.truths(size, len(sizes) * seed + index + 1), size, seed, purpose)
             for index, (purpose, size) in enumerate(sizes.items())
@@ -109,9 +100,7 @@ class _Planner:
                 spend, counts, met = menu.costs * other, other, True
         return self.describe(spend, counts, met, others)
 
-    def describe(
-        self, spend: np.ndarray, counts: Counts, met: bool, others: dict[str, tuple[Counts, bool]]
-    ) -> Plan:
+    def describe(self, spend: np.ndarray, counts: Counts, met: bool, others: dict[str, tuple[Counts, bool]]) -> Plan:
         menu, goal, cost = self.menu, self.goal, self.menu.cost(counts)
         beliefs, replicates = self.report.beliefs(counts), self.report.replicates
         settled = beliefs >= goal.probability
@@ -126,9 +115,7 @@ class _Planner:
         for name, (other, reached) in others.items():
             price = menu.cost(other) if reached or goal.budget is not None else math.nan
             saving = 1 - cost / price if price and reached and goal.power is not None else math.nan
-            compared.append(
-                (name, price, math.nan if math.isnan(price) else self.report.power(other), saving)
-            )
+            compared.append((name, price, math.nan if math.isnan(price) else self.report.power(other), saving))
         table = pd.DataFrame(
             {
                 "target": ["+".join(each.values) for each in menu.interventions],

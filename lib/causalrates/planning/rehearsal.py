@@ -32,9 +32,7 @@ class Rehearsal:
     `truths` is one model, or a stack with one for each replicate.
     """
 
-    def __init__(
-        self, question: Question, truths: LinearModel, replicates: int, seed: int, purpose: str
-    ) -> None:
+    def __init__(self, question: Question, truths: LinearModel, replicates: int, seed: int, purpose: str) -> None:
         self.question, self.replicates, self._keys = question, replicates, (seed, purpose)
         self._names, self._laws = truths.names, [truths.law(each) for each in question.interventions]
         self._causes, self._effects = np.array(question.pairs).T
@@ -51,9 +49,7 @@ class Rehearsal:
         for index in np.flatnonzero(counts).tolist():
             law, mask = self._laws[index], self.question.interventions[index].mask(self._names)
             law = Law(*(part[start : start + size] for part in law)) if law.mean.ndim > 1 else law
-            drawn = Moments(
-                counts[index], *draw_moments(stream(*self._keys, index, start), law, counts[index], size)
-            )
+            drawn = Moments(counts[index], *draw_moments(stream(*self._keys, index, start), law, counts[index], size))
             # As in a table with a target column, rows with the same targets form one condition.
             if mask in targets:
                 groups[targets.index(mask)] = groups[targets.index(mask)].joined(drawn)
@@ -69,9 +65,7 @@ class Rehearsal:
         for index, group in enumerate(groups):
             means[:, index], scatters[:, index] = group.mean, group.scatter
         rows = np.array([group.rows for group in groups], dtype=float)
-        return edge_probabilities(
-            rows, target_matrix(targets, variables), means, scatters, Prior().hyperparameters
-        )
+        return edge_probabilities(rows, target_matrix(targets, variables), means, scatters, Prior().hyperparameters)
 
     def beliefs(self, counts: Counts) -> np.ndarray:
         """The posterior of what is true of each pair (column) in each replicate. NaN if the analysis would stop."""

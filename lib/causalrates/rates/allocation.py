@@ -42,9 +42,7 @@ def wanted_edges(model: LinearModel, edges: Pairs | None) -> Dag:
     present = adjacency(model.dag)
     wanted = present if edges is None else edge_matrix(edges, model.names, "the edges of interest")
     for cause, effect in np.argwhere(wanted & ~present):
-        raise InputError(
-            f"The edge of interest {model.names[cause]} -> {model.names[effect]} is not in the model."
-        )
+        raise InputError(f"The edge of interest {model.names[cause]} -> {model.names[effect]} is not in the model.")
     if not wanted.any():
         raise InputError("There is no edge to settle.")
     return from_adjacency(wanted)
@@ -114,14 +112,8 @@ def best_allocation(
     (0.1912, [0.288, 0.712])
     """
     prices = np.ones(len(interventions)) if costs is None else np.array(costs, dtype=float)
-    if (
-        not len(prices)
-        or prices.shape != (len(interventions),)
-        or not ((prices > 0) & np.isfinite(prices)).all()
-    ):
-        raise InputError(
-            f"Give one positive cost for each of at least one intervention, not {prices.tolist()}."
-        )
+    if not len(prices) or prices.shape != (len(interventions),) or not ((prices > 0) & np.isfinite(prices)).all():
+        raise InputError(f"Give one positive cost for each of at least one intervention, not {prices.tolist()}.")
     design, wanted = Design(model, interventions, means), wanted_edges(model, edges)
     if hopeless := unsettled(design, edges_of(wanted)):
         raise InputError(explain_unsettled(design, hopeless))

@@ -46,9 +46,7 @@ class Design:
         """
         model, variables = self.model, len(rival)
         # Residuals of each node as linear forms in (x, 1): the truth's, and the rival's.
-        true_forms = np.column_stack(
-            [np.eye(variables) - model.weights.T, -(np.zeros(variables) + model.intercepts)]
-        )
+        true_forms = np.column_stack([np.eye(variables) - model.weights.T, -(np.zeros(variables) + model.intercepts)])
         forms, variances = true_forms.copy(), model.variances.copy()
         for node, mask in enumerate(rival):
             matrix, share = self.pooled(node, shares)
@@ -64,11 +62,7 @@ class Design:
         centres = np.column_stack([self.centres, np.ones(len(shares))])
         slopes = np.einsum("cab,cb->ca", quadratic, centres)
         turned = quadratic[:, :variables, :variables] @ self.covariances
-        means = (
-            free @ np.log(variances / model.variances)
-            + np.einsum("caa->c", turned)
-            + (slopes * centres).sum(1)
-        )
+        means = free @ np.log(variances / model.variances) + np.einsum("caa->c", turned) + (slopes * centres).sum(1)
         linear = np.einsum("ca,cab,cb->c", slopes[:, :variables], self.covariances, slopes[:, :variables])
         return means / 2, np.einsum("cab,cba->c", turned, turned) / 2 + linear
 

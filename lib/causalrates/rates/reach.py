@@ -19,9 +19,7 @@ def unsettled(design: Design, edges: Sequence[Edge]) -> list[Edge]:
 def explain_unsettled(design: Design, edges: Sequence[Edge]) -> str:
     model = design.model
     spreads = np.sqrt(model.law().covariance.diagonal())
-    additions = {
-        name: Intervention({name: 0.0}, spread) for name, spread in zip(model.names, spreads, strict=True)
-    }
+    additions = {name: Intervention({name: 0.0}, spread) for name, spread in zip(model.names, spreads, strict=True)}
     left = {
         name: unsettled(Design(model, [*design.interventions, OBSERVATION, addition], design.means), edges)
         for name, addition in additions.items()
@@ -32,7 +30,5 @@ def explain_unsettled(design: Design, edges: Sequence[Edge]) -> str:
         targets = " or ".join(name for name, remaining in left.items() if edge not in remaining)
         remedy = f"An intervention on {targets} would." if targets else "It is too weak for any to detect."
         remedy = remedy if edge in left_by_watching else "Observational samples would."
-        sentences.append(
-            f"No allowed experiment can settle {model.names[edge[0]]} -> {model.names[edge[1]]}. {remedy}"
-        )
+        sentences.append(f"No allowed experiment can settle {model.names[edge[0]]} -> {model.names[edge[1]]}. {remedy}")
     return " ".join(sentences)

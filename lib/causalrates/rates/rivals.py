@@ -35,9 +35,7 @@ class Concentration:
 
     def rival_exponent(self, rival: str | Dag) -> float:
         """The rate at which one DAG's odds against the truth fall. Zero if it can fit the truth."""
-        value = self.design.exponent(
-            parse_dag(rival, self._names) if isinstance(rival, str) else rival, self.shares
-        )
+        value = self.design.exponent(parse_dag(rival, self._names) if isinstance(rival, str) else rival, self.shares)
         return value if value > NEGLIGIBLE else 0.0
 
     @cached_property
@@ -65,10 +63,7 @@ class Concentration:
             extra, rival = self._rivals.fewest_extra_edges(wanted)
             rival = rival or self._rivals.nearest_wrong(wanted)
             assert rival is not None
-            rates = (
-                self.rival_exponent(rival),
-                self.rival_exponent(self._rivals.nearest_reversal(cause, effect)),
-            )
+            rates = (self.rival_exponent(rival), self.rival_exponent(self._rivals.nearest_reversal(cause, effect)))
             names = self._names[cause], self._names[effect]
             records.append((*names, _regime(extra), *rates, extra / 2, model_string(rival, self._names)))
         columns = ["cause", "effect", "regime", "exponent", "direction_exponent", "power", "rival"]

@@ -121,9 +121,7 @@ class Rivals:
         """Of the DAGs in which `effect` comes before `cause`, the one with the least exponent."""
         terms = self.terms.copy()
         terms[effect, with_gap.py_func(np.arange(terms.shape[1]), effect) >> cause & 1 == 1] = np.inf
-        totals, dags = _cheapest(
-            terms, self._misplaced, np.zeros_like(self._needed), np.zeros(len(terms), dtype=int)
-        )
+        totals, dags = _cheapest(terms, self._misplaced, np.zeros_like(self._needed), np.zeros(len(terms), dtype=int))
         return self._pruned(dags[totals.argmin()], self.terms)
 
     @staticmethod
@@ -133,10 +131,7 @@ class Rivals:
         for node, full in enumerate(masks.tolist()):
             floor = terms[node, without_bit.py_func(full, node)]
             for parent in members(full):
-                if (
-                    terms[node, without_bit.py_func(dag[node] & ~(1 << parent), node)] - floor
-                    <= NEGLIGIBLE / 100
-                ):
+                if terms[node, without_bit.py_func(dag[node] & ~(1 << parent), node)] - floor <= NEGLIGIBLE / 100:
                     dag[node] &= ~(1 << parent)
         return tuple(dag)
 

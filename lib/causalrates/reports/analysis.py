@@ -52,9 +52,7 @@ def load_data(spec: Spec, check: SizeCheck, progress: Progress) -> Statistics:
 
 def posterior_of(data: Statistics, spec: Spec, progress: Progress) -> Posterior:
     prior = Prior(**spec.get("prior", {}))
-    return posterior(
-        data, means=spec.get("means", "auto"), prior=prior, progress=progress, **knowledge_of(spec)
-    )
+    return posterior(data, means=spec.get("means", "auto"), prior=prior, progress=progress, **knowledge_of(spec))
 
 
 def checksums(spec: Spec) -> dict[str, str]:
@@ -73,7 +71,7 @@ def _known_graph(path: Path, names: Sequence[str]) -> np.ndarray:
             f"The known graph {path} lacks {listed(unknown)}. It has {listed(known, 24)}; "
             "match the names with --rename OLD=NEW."
         )
-    return matrix[positions][:, positions]
+    return matrix[np.ix_(*[np.array(positions)] * 2)]
 
 
 def _fit_summary(fit: findings.Fit) -> dict[str, Any]:
@@ -137,9 +135,7 @@ def run_analysis(given: Spec, folder: Path, progress: Progress = silent) -> list
     )
     pairs = effects[["cause", "effect"]].assign(probability=edges[~np.eye(len(names), dtype=bool)])
     columns = ["dag", "statistic", "df", "p_value", "edges", "class", "members"]
-    classes = (
-        pd.DataFrame(columns=columns) if fit.retained is None else fit.retained.first_classes(MOST_CLASSES)
-    )
+    classes = pd.DataFrame(columns=columns) if fit.retained is None else fit.retained.first_classes(MOST_CLASSES)
     tables = {"edges.csv": pairs, "effects.csv": effects, "dags.csv": dags, "confidence_set.csv": classes}
     files = {"report.html": report, "summary.json": as_json(summary)} | graph_files(names, graph, edges)
     files |= {name: as_csv(table) for name, table in tables.items()}
@@ -147,7 +143,5 @@ def run_analysis(given: Spec, folder: Path, progress: Progress = silent) -> list
 
     lines = [*summary["findings"], fit.text, *summary["notes"]]
     if scored := summary["comparison"]:
-        lines.append(
-            f"Against the known graph: {', '.join(f'{len(found)} {kind}' for kind, found in scored.items())}."
-        )
+        lines.append(f"Against the known graph: {', '.join(f'{len(found)} {kind}' for kind, found in scored.items())}.")
     return [*lines, f"The report is {folder / 'report.html'}"]

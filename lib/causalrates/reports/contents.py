@@ -31,7 +31,4 @@ def relative_to(folder: Path, plan: Mapping[str, Any]) -> dict[str, Any]:
     pilot = dict(plan["pilot"])
     files = [{"path": file} if isinstance(file, str) else file for file in pilot["files"]]
     pilot["files"] = [file | {"path": str(folder / file["path"])} for file in files]
-    return {
-        **plan,
-        "pilot": pilot | {key: str(folder / pilot[key]) for key in ("knowledge", "truth") if key in pilot},
-    }
+    return {**plan, "pilot": pilot | {key: str(folder / pilot[key]) for key in ("knowledge", "truth") if key in pilot}}

@@ -28,18 +28,14 @@ def likely_dags(result: Posterior, graphs: np.ndarray) -> tuple[list[Dag], pd.Da
     dags = [tuple(dag) for dag in masks.tolist()]
     logs = result.log_probabilities(dags)
     order = np.lexsort((np.any(masks != result.best_parents, axis=1), -logs.round(6)))[:MOST_TESTED]
-    table = pd.DataFrame(
-        {"dag": model_strings(masks[order], result.names), "probability": np.exp(logs[order])}
-    )
+    table = pd.DataFrame({"dag": model_strings(masks[order], result.names), "probability": np.exp(logs[order])})
     return [dags[index] for index in order], table
 
 
 def links(result: Posterior, graph: np.ndarray) -> list[dict[str, Any]]:
     """The summary graph's edges, surest first. One whose direction is open lists the targets that would settle it."""
     edges, names = result.edges.to_numpy(), result.names
-    settling = settling_targets(
-        result.best_parents, result.statistics.targets, result.knowledge.fixed_directions
-    )
+    settling = settling_targets(result.best_parents, result.statistics.targets, result.knowledge.fixed_directions)
     found = []
     for cause, effect in np.argwhere(graph).tolist():
         forward, backward = float(edges[cause, effect]), float(edges[effect, cause])
@@ -51,8 +47,7 @@ def links(result: Posterior, graph: np.ndarray) -> list[dict[str, Any]]:
             link["settled_by"] = [names[node] for node in settling.get(pair, pair)]
         found.append(link)
     return sorted(
-        found,
-        key=lambda link: (-round(link["probability"] + link["reverse"], 6), link["cause"], link["effect"]),
+        found, key=lambda link: (-round(link["probability"] + link["reverse"], 6), link["cause"], link["effect"])
     )
 
 
@@ -64,9 +59,7 @@ class Fit:
     retained: ConfidenceSet | None = None
 
 
-def check_fit(
-    result: Posterior, likely: list[Dag], mass: float, level: float, knowledge: dict[str, Any]
-) -> Fit:
+def check_fit(result: Posterior, likely: list[Dag], mass: float, level: float, knowledge: dict[str, Any]) -> Fit:
     exhaustive, options = len(result.names) <= MOST_VARIABLES, {"means": result.means, **knowledge}
     try:
         best = confidence_set(result.statistics, level, dags=[result.best_parents], **options)
@@ -93,22 +86,19 @@ def check_fit(
         )
     kept = f"The {100 * level:g}% confidence set keeps {len(retained):,} of the {tested}."
     if len(best):
-        return Fit(
-            "retained", f"The most probable DAG passes the test of fit ({written}). {kept}", p_value, retained
-        )
+        return Fit("retained", f"The most probable DAG passes the test of fit ({written}). {kept}", p_value, retained)
     text = f"The most probable DAG fails the test of fit ({written}), so the probabilities may overstate what is known."
     return Fit("best_rejected", f"{text} {kept}", p_value, retained)
 
 
 def headline(result: Posterior, found: list[dict[str, Any]]) -> list[str]:
     data, directed = result.statistics, sum(link["directed"] for link in found)
-    opening = (
-        f"{count(data.rows, 'row')} of {len(data.names)} variables in {count(len(data.labels), 'condition')}"
-    )
+    opening = f"{count(data.rows, 'row')} of {len(data.names)} variables in {count(len(data.labels), 'condition')}"
     if not found:
         return [f"{opening} support no edge: every pair is more likely apart than joined."]
     sentences = [
-        f"{opening} support {count(len(found), 'edge')}: {directed} with a clear direction, and {len(found) - directed} without."
+        f"{opening} support {count(len(found), 'edge')}: "
+        f"{directed} with a clear direction, and {len(found) - directed} without."
     ]
     if strong := [f"{link['cause']} → {link['effect']}" for link in found if link["probability"] >= 0.95]:
         sentences.append(f"With a probability of at least 0.95: {listed(strong)}.")
@@ -117,9 +107,7 @@ def headline(result: Posterior, found: list[dict[str, Any]]) -> list[str]:
 
 def cautions(result: Posterior) -> list[str]:
     data, notes = result.statistics, list(result.notes)
-    if always := [
-        name for node, name in enumerate(data.names) if all(mask >> node & 1 for mask in data.targets)
-    ]:
+    if always := [name for node, name in enumerate(data.names) if all(mask >> node & 1 for mask in data.targets)]:
         notes.append(f"Set in every row, so that edges into them show only the prior: {listed(always)}.")
     if len(data.labels) > 1 and not any(data.targets):
         notes.append("No targets were given, so every condition is taken as observational.")

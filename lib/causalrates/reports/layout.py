@@ -27,9 +27,7 @@ def _columns(graph: nx.DiGraph) -> list[list[Any]]:
 def lay_out(names: Sequence[str], links: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
     """Boxes and SVG paths. Variables without an edge are left out."""
     dag = nx.DiGraph((link["cause"], link["effect"]) for link in links)
-    depth = {
-        name: index for index, generation in enumerate(nx.topological_generations(dag)) for name in generation
-    }
+    depth = {name: index for index, generation in enumerate(nx.topological_generations(dag)) for name in generation}
     for name in dag:  # a source moves up to its nearest child
         if not dag.in_degree(name):
             depth[name] = min(depth[child] for child in dag[name]) - 1
@@ -54,26 +52,20 @@ def lay_out(names: Sequence[str], links: Sequence[Mapping[str, Any]]) -> dict[st
     def port(node: Any, other: Any, siblings: Any) -> float:
         """Edges meet a box at separate heights, in the order in which they arrive."""
         order = sorted(siblings(node), key=lambda sibling: spots[sibling][1])
-        return spots[node][1] + (order.index(other) - (len(order) - 1) / 2) * min(
-            7, (BOX_HEIGHT - 6) / len(order)
-        )
+        return spots[node][1] + (order.index(other) - (len(order) - 1) / 2) * min(7, (BOX_HEIGHT - 6) / len(order))
 
     paths = []
     for link, route in zip(links, routes, strict=True):
-        steps = []
+        steps: list[str] = []
         for start, end in pairwise(route):
             x, y, last = (
                 spots[start][0] + width,
                 port(start, end, graph.successors),
                 port(end, start, graph.predecessors),
             )
-            steps.append(
-                f"{'L' if steps else 'M'}{x:.0f},{y:.1f}C{x + GAP / 2:.0f},{y:.1f} {x + GAP / 2 - 8:.0f},{last:.1f} {x + GAP - 8:.0f},{last:.1f}h8"
-            )
+            curve = f"C{x + GAP / 2},{y:.1f} {x + GAP / 2 - 8},{last:.1f} {x + GAP - 8},{last:.1f}"
+            steps.append(f"{'L' if steps else 'M'}{x},{y:.1f}{curve}h8")
         paths.append({**link, "path": "".join(steps)})
-    boxes = [
-        {"name": name, "label": label, "x": spots[name][0], "y": spots[name][1]}
-        for name, label in labels.items()
-    ]
+    boxes = [{"name": name, "label": label, "x": spots[name][0], "y": spots[name][1]} for name, label in labels.items()]
     size = {"width": 2 * MARGIN + len(columns) * (width + GAP) - GAP, "height": 2 * MARGIN + tallest}
     return size | {"box_width": width, "box_height": BOX_HEIGHT, "boxes": boxes, "paths": paths}

@@ -28,13 +28,13 @@ def _records(table: pd.DataFrame) -> list[dict[str, Any]]:
 def _findings(result: Plan, labels: list[str]) -> list[str]:
     goal, power = result.goal, result.power
     steps = [
-        f"{samples:,} × {label}"
-        for label, samples in zip(labels, result.table["samples"], strict=True)
-        if samples
+        f"{samples:,} × {label}" for label, samples in zip(labels, result.table["samples"], strict=True) if samples
     ]
     design = f"{', '.join(steps)}, at a cost of {amount(result.cost)}"
     if not result.goal_met:
-        opening = f"No plan within the caps and the budget reaches a power of {goal.power:g}. The best found is {design}."
+        opening = (
+            f"No plan within the caps and the budget reaches a power of {goal.power:g}. The best found is {design}."
+        )
     elif steps:
         opening = f"Collect {design}."
     else:
@@ -59,9 +59,7 @@ def _findings(result: Plan, labels: list[str]) -> list[str]:
     return sentences
 
 
-def run_plan(
-    spec: Spec, folder: Path, progress: Progress = silent, also_read: Iterable[Path] = ()
-) -> list[str]:
+def run_plan(spec: Spec, folder: Path, progress: Progress = silent, also_read: Iterable[Path] = ()) -> list[str]:
     """Write the results, and return the findings in words. `spec` has the keys of a plan in the config."""
     spec = {**spec, "seed": spec.get("seed", 1)}
     check_destination(folder, PLAN_FILES, [*map(Path, input_files(spec)), *also_read])

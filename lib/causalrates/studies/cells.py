@@ -53,9 +53,7 @@ class Cell:
 
 def _bivariate(spec: Spec) -> Iterator[Cell]:
     if (spec["truth"] == "S3") != (spec["w"] == 0):
-        raise InputError(
-            f"w is {spec['w']} under {spec['truth']}. It must be 0 under S3, and not 0 under S1 or S2."
-        )
+        raise InputError(f"w is {spec['w']} under {spec['truth']}. It must be 0 under S3, and not 0 under S1 or S2.")
     model = structures.model(spec["truth"], spec["w"], spec["variances"])
     observed, intervened = (model.law(each) for each in structures.design(spec["intervention_value"]))
     for eta, size in product(spec["eta"], spec["sample_sizes"]):
@@ -103,14 +101,10 @@ def _retention(spec: Spec) -> Iterator[Cell]:
         raise InputError(f"Too few rows: {len(names)} variables need sample sizes of at least {len(names)}.")
     groups = [mixture["components"]] if mixture else [[truth] for truth in spec["truths"]]
     decays = grid(spec["decay"]) if "decay" in spec else [None]
-    for group, rows, scale, decay in product(
-        groups, spec["sample_sizes"], grid(spec.get("signal", 1)), decays
-    ):
+    for group, rows, scale, decay in product(groups, spec["sample_sizes"], grid(spec.get("signal", 1)), decays):
         signal = scale * rows ** -(decay or 0)
         laws = tuple(LinearModel.with_signal(dags[name], names, signal).law() for name in group)
-        label = {"truth": "+".join(group), "n": rows, "signal": signal} | (
-            {} if decay is None else {"decay": decay}
-        )
+        label = {"truth": "+".join(group), "n": rows, "signal": signal} | ({} if decay is None else {"decay": decay})
         for extra, weights in _mixture_weights(mixture, rows) if mixture else [({}, [1.0])]:
             named = {f"weight_{index + 1}": weight for index, weight in enumerate(weights) if mixture}
             yield Cell(label | extra | named, (Source(rows, laws, tuple(weights)),))
@@ -140,7 +134,5 @@ def cells_of(spec: Spec) -> list[Cell]:
     for cell in {"bivariate": _bivariate, "retention": _retention, "graph": _graph}[spec["kind"]](spec):
         cells.append(cell)
         if len(cells) > MOST_CELLS:
-            raise InputError(
-                f"A study may have up to {MOST_CELLS:,} cells. Use a coarser grid, or several studies."
-            )
+            raise InputError(f"A study may have up to {MOST_CELLS:,} cells. Use a coarser grid, or several studies.")
     return cells

@@ -26,13 +26,7 @@ Evaluator = Callable[[np.ndarray], dict[str, Outcome]]
 
 @kernel
 def _tally(
-    values: np.ndarray,
-    centre: float,
-    scale: float,
-    bounds: np.ndarray,
-    heights: np.ndarray,
-    one: int,
-    shift: int,
+    values: np.ndarray, centre: float, scale: float, bounds: np.ndarray, heights: np.ndarray, one: int, shift: int
 ) -> np.ndarray:
     """Fill the histogram, and return each block's sum and sum of squares."""
     sums, half = np.zeros((2, len(bounds) - 1)), len(heights) // 2
@@ -41,7 +35,7 @@ def _tally(
         for value in values[bounds[block] : bounds[block + 1]]:
             z = (value - centre) / scale
             total, squares = total + z, squares + z * z
-            step = min((np.float64(1 + abs(z)).view(np.int64) - one) >> shift, half - 1)
+            step = min(int(np.float64(1 + abs(z)).view(np.int64) - one) >> shift, half - 1)
             heights[half + (step ^ -np.int64(z < 0))] += 1
         sums[0, block], sums[1, block] = total, squares
     return sums
@@ -57,17 +51,11 @@ def summarise(outcome: Outcome, bounds: list[int]) -> Summary:
     sums = _tally(values, centre, scale, np.subtract(bounds, bounds[0]), heights, ONE_BITS, BIN_SHIFT)
     total, squares = (sum(int(math.ldexp(value, UNIT_BITS)) for value in row) for row in sums.tolist())
     bins = np.flatnonzero(heights)
-    return Summary(
-        centre, scale, len(values), total, squares, values.min(), values.max(), bins, heights[bins]
-    )
+    return Summary(centre, scale, len(values), total, squares, values.min(), values.max(), bins, heights[bins])
 
 
 def evaluate(
-    spec: Spec,
-    evaluator: Callable[[Spec, Cell], Evaluator],
-    first: int,
-    stop: int,
-    drawn: Iterable[np.ndarray],
+    spec: Spec, evaluator: Callable[[Spec, Cell], Evaluator], first: int, stop: int, drawn: Iterable[np.ndarray]
 ) -> Summaries:
     """`evaluator` comes from the `outcomes` module of the study's kind, and `drawn` from `simulate`."""
     summaries: Summaries = {}
@@ -76,7 +64,5 @@ def evaluate(
         outcomes_of = evaluator(spec, cell)
         for bounds in batches(first, stop, cell.width):
             outcomes = outcomes_of(next(source))
-            merge(
-                summaries, {(number, name): summarise(outcome, bounds) for name, outcome in outcomes.items()}
-            )
+            merge(summaries, {(number, name): summarise(outcome, bounds) for name, outcome in outcomes.items()})
     return summaries

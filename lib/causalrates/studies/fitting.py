@@ -12,6 +12,7 @@ from causalrates.studies.cells import Cell
 from causalrates.studies.specs import Spec
 from causalrates.studies.summary import Summaries
 
+Numbers = Sequence[float] | np.ndarray
 QUANTILES = {"q05": 0.05, "q25": 0.25, "median": 0.5, "q75": 0.75, "q95": 0.95}
 
 
@@ -20,7 +21,7 @@ class Line(NamedTuple):
     std_error: float
 
 
-def fit_line(x: Sequence[float], y: Sequence[float], errors: Sequence[float]) -> Line:
+def fit_line(x: Numbers, y: Numbers, errors: Numbers) -> Line:
     """Least squares with an intercept, for independent points with known standard errors.
 
     >>> fit_line([0, 1, 2], [5, 7, 9], [1, 1, 1]).slope

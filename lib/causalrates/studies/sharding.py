@@ -33,9 +33,7 @@ def cost_of(spec: Spec) -> Cost:
     elif spec["kind"] == "graph":
         seconds += (2 * len(spec.get("edges", ())) + 2) * 5e-8 * variables * 2**variables
     block = min(spec["replicates"], 50_000)
-    cost = Cost(
-        8 * width * len(cells), seconds * len(cells), 500 + block * width * 64 // 10**6 + len(cells) // 5
-    )
+    cost = Cost(8 * width * len(cells), seconds * len(cells), 500 + block * width * 64 // 10**6 + len(cells) // 5)
     size, hours = cost.bytes * spec["replicates"], cost.seconds * spec["replicates"] / 3600
     if size > MOST_BYTES or hours > MOST_CORE_HOURS:
         raise InputError(
@@ -48,19 +46,14 @@ def cost_of(spec: Spec) -> Cost:
 def shard_spans(spec: Spec, cost: Cost, finished: Iterable[Span] = ()) -> list[Span]:
     """The (first, stop) of each shard. Finished ones are kept where they fit, so that a study can grow."""
     total = spec["replicates"]
-    count = spec.get("shards") or math.ceil(
-        total * max(cost.bytes / SHARD_BYTES, cost.seconds / SHARD_SECONDS)
-    )
+    count = spec.get("shards") or math.ceil(total * max(cost.bytes / SHARD_BYTES, cost.seconds / SHARD_SECONDS))
     count = int(min(count, MOST_SHARDS))
-    cuts = sorted(
-        {min(next_boundary(math.ceil(total * part / count) - 1), total) for part in range(1, count + 1)}
-    )
+    cuts = sorted({min(next_boundary(math.ceil(total * part / count) - 1), total) for part in range(1, count + 1)})
     widest = max(stop - first for first, stop in zip([0, *cuts], cuts, strict=False))
     reusable = {
         first: stop
         for first, stop in sorted(finished)
-        if 0 < stop - first <= widest
-        and (stop == total or (stop < total and next_boundary(stop - 1) == stop))
+        if 0 < stop - first <= widest and (stop == total or (stop < total and next_boundary(stop - 1) == stop))
     }
     spans: list[Span] = []
     position = 0

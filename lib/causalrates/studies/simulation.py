@@ -15,9 +15,7 @@ Batch = tuple[int, np.ndarray]  # a cell's number, and one column of packed scat
 
 def column_names(cell: Cell) -> list[str]:
     """`c1_0_2` is Σ x₀x₂ over the rows of condition 1."""
-    return [
-        f"c{index}_{a}_{b}" for index in range(len(cell.sources)) for a, b in packed_entries(cell.variables)
-    ]
+    return [f"c{index}_{a}_{b}" for index in range(len(cell.sources)) for a, b in packed_entries(cell.variables)]
 
 
 def simulate(design: Spec, first: int, stop: int) -> Iterator[Batch]:
@@ -27,7 +25,5 @@ def simulate(design: Spec, first: int, stop: int) -> Iterator[Batch]:
             for start, end in pairwise(bounds):
                 rng = stream(design["seed"], design["study"], cell.key, start)
                 for part, (rows, laws, shares) in zip(drawn, cell.sources, strict=True):
-                    part[:, start - bounds[0] : end - bounds[0]] = draw_mixture(
-                        rng, laws, shares, rows, end - start
-                    )
+                    part[:, start - bounds[0] : end - bounds[0]] = draw_mixture(rng, laws, shares, rows, end - start)
             yield number, drawn.reshape(cell.width, -1)

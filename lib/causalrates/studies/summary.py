@@ -16,9 +16,7 @@ ONE_BITS = 0x3FF << 52
 
 def bin_edges(bins: np.ndarray) -> np.ndarray:
     """The standardised value at which each bin starts."""
-    return np.sign(bins - HALF) * (
-        (ONE_BITS + (abs(bins - HALF).astype(np.int64) << BIN_SHIFT)).view(float) - 1
-    )
+    return np.sign(bins - HALF) * ((ONE_BITS + (abs(bins - HALF).astype(np.int64) << BIN_SHIFT)).view(float) - 1)
 
 
 @dataclass

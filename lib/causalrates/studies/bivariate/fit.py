@@ -30,8 +30,7 @@ def _lift_by_third(spec: Spec, n: int, m: int) -> float:
     nodes, weights = np.polynomial.hermite_e.hermegauss(40)
     # Half a noncentral χ² has a variance of about twice its mean.
     return float(
-        np.average(np.logaddexp(0, math.sqrt(2 * gap + 1) * nodes - gap), weights=weights)
-        - np.logaddexp(0, -gap)
+        np.average(np.logaddexp(0, math.sqrt(2 * gap + 1) * nodes - gap), weights=weights) - np.logaddexp(0, -gap)
     )
 
 
@@ -40,24 +39,14 @@ def _fit_one_share(spec: Spec, eta: float, points: pd.DataFrame) -> dict[str, ob
     if spec["truth"] == "S3":
         # 1 − P has a heavy tail, so its median is fitted. Without observational rows S2 ties with S3.
         quantity, sign, theory = "log-log slope", 1, -0.5 if eta else 0.0
-        x, y, errors = (
-            np.array([math.log(size) for size in sizes]),
-            points["median"],
-            points["median_std_error"],
-        )
+        x, y, errors = (np.array([math.log(size) for size in sizes]), points["median"], points["median_std_error"])
     else:
         quantity, sign, theory = "exponent", -1, exponent(*parameters_of(spec), eta)
         realised = np.array(
             [exponent(*parameters_of(spec), n / size) for n, size in zip(points["n"], sizes, strict=True)]
         )
-        x, y, errors = (
-            sizes * realised / theory if theory > 1e-14 else sizes,
-            points["mean"],
-            points["std_error"],
-        )
-        predicted = predicted + [
-            _lift_by_third(spec, n, m) for n, m in zip(points["n"], points["m"], strict=True)
-        ]
+        x, y, errors = (sizes * realised / theory if theory > 1e-14 else sizes, points["mean"], points["std_error"])
+        predicted = predicted + [_lift_by_third(spec, n, m) for n, m in zip(points["n"], points["m"], strict=True)]
     y, errors = y.to_numpy(), errors.to_numpy()
     # Start at the first size from which the predicted curve is straight to within a third of the error.
     for start in range(max(len(sizes) - 1, 1)):
@@ -66,11 +55,7 @@ def _fit_one_share(spec: Spec, eta: float, points: pd.DataFrame) -> dict[str, ob
         if abs(bias) <= line.std_error / 3:
             break
     fitted = {"eta": eta, "theory": theory, "estimate": sign * line.slope, "std_error": line.std_error}
-    return fitted | {
-        "quantity": quantity,
-        "first_N": int(sizes[start]),
-        "predicted_bias": float(f"{bias:.2g}"),
-    }
+    return fitted | {"quantity": quantity, "first_N": int(sizes[start]), "predicted_bias": float(f"{bias:.2g}")}
 
 
 def _distance_to_chi_squared(summary: Summary) -> float:
@@ -81,9 +66,7 @@ def _distance_to_chi_squared(summary: Summary) -> float:
 def fit(spec: Spec, cells: pd.DataFrame, summaries: Summaries) -> pd.DataFrame:
     """The table of rates. Adds predictions, and Kolmogorov distances from χ²₁, to `cells`."""
     against = cells["outcome"] == "against"
-    predictions = [
-        predicted_log_odds(spec, n, m) for n, m in cells.loc[against, ["n", "m"]].itertuples(index=False)
-    ]
+    predictions = [predicted_log_odds(spec, n, m) for n, m in cells.loc[against, ["n", "m"]].itertuples(index=False)]
     cells.loc[against, ["predicted", "predicted_deviation"]] = predictions
     for row, key in zip(cells.index, summaries, strict=True):
         if key[1].startswith("chi_squared"):

@@ -48,10 +48,7 @@ def evaluator(spec: Spec, cell: Cell) -> Evaluator:
         }
         if truth == "S3" and n:
             statistics = chi_squared_statistics(sx, sy, n, m, variances, y, prior)
-            found |= {
-                "chi_squared_S1": Outcome(statistics[:, 0]),
-                "chi_squared_S2": Outcome(statistics[:, 1]),
-            }
+            found |= {"chi_squared_S1": Outcome(statistics[:, 0]), "chi_squared_S2": Outcome(statistics[:, 1])}
         elif not m:
             middle = float(pairwise_log_odds(*typical, n, m, prior)[2, 0])
             found["direction"] = Outcome(pairwise_log_odds(sx, sy, n, m, prior)[2], middle, spread)

@@ -21,10 +21,7 @@ def one_path(spec: Spec, eta: float, sizes: np.ndarray) -> np.ndarray:
     n = np.rint(eta * sizes).astype(int)
     rng = stream(spec["seed"], spec["study"], "path", f"{eta:g}")
     path = zip(
-        *simulate_paths(*parameters_of(spec), n.tolist(), (sizes - n).tolist(), 1, rng),
-        n,
-        sizes - n,
-        strict=True,
+        *simulate_paths(*parameters_of(spec), n.tolist(), (sizes - n).tolist(), 1, rng), n, sizes - n, strict=True
     )
     return np.array([log_odds_against(spec["truth"], *step, prior_of(spec))[0] for step in path])
 
@@ -33,10 +30,7 @@ def predicted_confidence(study: Results) -> np.ndarray:
     """The chance of reaching 0.95 in each cell, if the log odds were normal."""
     cells = study.outcome("against")
     return np.array(
-        [
-            math.erfc(z / math.sqrt(2)) / 2
-            for z in (cells["predicted"] + LOG_ODDS) / cells["predicted_deviation"]
-        ]
+        [math.erfc(z / math.sqrt(2)) / 2 for z in (cells["predicted"] + LOG_ODDS) / cells["predicted_deviation"]]
     )
 
 
@@ -45,24 +39,14 @@ def sample_sizes(study: Results, power: float = 0.9) -> pd.DataFrame:
     records = {}
     for eta, rows in study.outcome("confident").groupby("eta"):
         sizes, asymptotic = np.log(rows["N"]), LOG_ODDS / exponent(*parameters_of(study.spec), eta)
-        reached, error = (
-            np.interp(math.log(asymptotic), sizes, rows[name]) for name in ("mean", "std_error")
-        )
+        reached, error = (np.interp(math.log(asymptotic), sizes, rows[name]) for name in ("mean", "std_error"))
         needed = np.exp(np.interp(power, np.maximum.accumulate(rows["mean"]), sizes, right=np.nan))
-        records[eta] = {
-            "asymptotic_N": asymptotic,
-            "reached": reached,
-            "reached_error": error,
-            "needed_N": needed,
-        }
+        records[eta] = {"asymptotic_N": asymptotic, "reached": reached, "reached_error": error, "needed_N": needed}
     return pd.DataFrame.from_dict(records, orient="index")
 
 
 def printed_offset(spec: Spec, rival: str, n: int, m: int) -> float:
     """Remark 4's statistic as printed, less the corrected one."""
-    prior, theta = prior_of(spec), (0.0, *spec["variances"])
+    prior, theta = prior_of(spec), (0.0, spec["variances"][0], spec["variances"][1])
     printed = math.log(n + m) + prior.log_density(rival, theta) - prior.log_density("S3", theta)
-    return (
-        printed
-        - chi_squared_shifts(spec["variances"], spec["intervention_value"], n, m, prior)[int(rival == "S2")]
-    )
+    return printed - chi_squared_shifts(spec["variances"], spec["intervention_value"], n, m, prior)[int(rival == "S2")]

@@ -41,23 +41,15 @@ def _power(points: pd.DataFrame, power: float) -> dict[str, object]:
     points = _from(points, 10_000)
     x = [math.log(size) for size in points["N"]]
     line = fit_line(x, points["median"].tolist(), points["median_std_error"].tolist())
-    return {
-        "quantity": "log-log slope",
-        "theory": 0.0 - power,
-        "estimate": line.slope,
-        "std_error": line.std_error,
-    }
+    return {"quantity": "log-log slope", "theory": 0.0 - power, "estimate": line.slope, "std_error": line.std_error}
 
 
 def fit(spec: Spec, cells: pd.DataFrame, summaries: Summaries) -> pd.DataFrame:
     theory = concentration(*graph_setup(spec), means="zero")
     counts = {
-        cell.label["N"]: np.array([source.rows for source in cell.sources], dtype=float)
-        for cell in cells_of(spec)
+        cell.label["N"]: np.array([source.rows for source in cell.sources], dtype=float) for cell in cells_of(spec)
     }
-    expected = {
-        f"{edge.cause} -> {edge.effect}": (edge.power, edge.rival) for edge in theory.edges.itertuples()
-    }
+    expected = {f"{edge.cause} -> {edge.effect}": (edge.power, edge.rival) for edge in theory.edges.itertuples()}
     expected |= {CLOSEST: (math.inf, theory.closest_rival), OUTSIDE: (0.5, None)}
     records = []
     for outcome, points in cells.groupby("outcome", sort=False):

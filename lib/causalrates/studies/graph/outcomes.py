@@ -58,16 +58,12 @@ def evaluator(spec: Spec, cell: Cell) -> Evaluator:
     model, interventions, shares = graph_setup(spec)
     design, truth, names = Design(model, interventions, "zero"), model.dag, model.names
     # Paper A's BGe prior, with the means known to be zero.
-    prior = Hyperparameters(
-        float(spec["prior"].get("alpha", 2.5)), 2.0 * spec["prior"].get("beta", 0.5), math.inf, 0.0
-    )
+    prior = Hyperparameters(float(spec["prior"].get("alpha", 2.5)), 2.0 * spec["prior"].get("beta", 0.5), math.inf, 0.0)
     closest = Rivals(design, shares).nearest_wrong(truth)
     # Nothing contains a complete DAG: its doubt is exponentially small, and is told by its edges.
     complete = len(edges_of(truth)) == math.comb(len(names), 2)
     members = (
-        [truth]
-        if complete
-        else class_members(essential_graph(truth, [each.mask(names) for each in interventions]))
+        [truth] if complete else class_members(essential_graph(truth, [each.mask(names) for each in interventions]))
     )
     dags = np.array([truth, closest or truth, *members])
     edges = np.array([single_edge(*edge, len(names)) for edge in edges_of(truth)], dtype=np.int64).reshape(
@@ -77,9 +73,7 @@ def evaluator(spec: Spec, cell: Cell) -> Evaluator:
     labels += [CLOSEST if closest else "", "" if complete else OUTSIDE]
     rows = np.array([source.rows for source in cell.sources], dtype=float)
     moments = design.covariances + design.centres[:, :, None] * design.centres[:, None, :]
-    centres = _log_odds(rows, design.targeted, (rows[:, None, None] * moments)[None], prior, edges, dags)[
-        :, 0
-    ]
+    centres = _log_odds(rows, design.targeted, (rows[:, None, None] * moments)[None], prior, edges, dags)[:, 0]
 
     def outcomes(packed: np.ndarray) -> dict[str, Outcome]:
         scatters = np.stack([unpack(part) for part in np.split(packed, len(rows))], axis=1)

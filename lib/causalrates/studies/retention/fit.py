@@ -2,12 +2,7 @@
 
 import pandas as pd
 
-from causalrates.confidence.geometry import (
-    divergence,
-    equivalence_order,
-    mixture_covariance,
-    predicted_retention,
-)
+from causalrates.confidence.geometry import divergence, equivalence_order, mixture_covariance, predicted_retention
 from causalrates.studies.cells import cells_of
 from causalrates.studies.retention.outcomes import rivals_of
 from causalrates.studies.specs import Spec
@@ -33,15 +28,7 @@ def fit(spec: Spec, cells: pd.DataFrame, summaries: Summaries) -> pd.DataFrame:
             theory = predicted_retention(covariance, dag, rows, spec["level"], spec["calibration"])
             records.append(
                 cell.label
-                | {
-                    "rival": name,
-                    "theory": theory,
-                    "estimate": retained.mean,
-                    "std_error": retained.std_error,
-                }
-                | {
-                    "divergence": divergence(covariance, dag),
-                    "order": orders.get((cell.label["truth"], name)),
-                }
+                | {"rival": name, "theory": theory, "estimate": retained.mean, "std_error": retained.std_error}
+                | {"divergence": divergence(covariance, dag), "order": orders.get((cell.label["truth"], name))}
             )
     return pd.DataFrame(records)

@@ -1,0 +1,74 @@
+"""Runs the workflow in a temporary folder, as a user would."""
+
+import re
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import yaml
+
+from oracles import ROOT
+
+PAIR = {
+    "truth": "S1",
+    "w": 0.8,
+    "variances": [1.3, 0.7],
+    "eta": [0.2, 0.6],
+    "sample_sizes": [1000, 3000],
+    "replicates": 7000,
+}
+MIXTURE = {
+    "kind": "retention",
+    "models": {"collider": "[a][b][c|a:b]", "chain": "[a][c|a][b|c]"},
+    "mixture": {"components": ["collider", "chain"], "weights": [[0.5, 0.5], [0.9, 0.1]]},
+    "signal": 0.4,
+    "sample_sizes": [50],
+    "replicates": 4000,
+}
+GRAPH = {
+    "kind": "graph",
+    "variables": ["$a", "b$", "c"],
+    "edges": [{"cause": "$a", "effect": "b$", "weight": 0.8}],
+    "conditions": [{}, {"target": "$a", "value": 2}],
+    "sample_sizes": [10_000, 100_000],
+    "replicates": 3600,
+}
+ALL_KINDS = {"pair": PAIR, "mixture": MIXTURE, "graph": GRAPH}
+
+
+class Project:
+    def __init__(self, folder, studies, root=ROOT, **settings):
+        self.folder, self.root = Path(folder), root
+        self.folder.mkdir(exist_ok=True)
+        self.configure(studies, **settings)
+
+    def configure(self, studies, **settings):
+        (self.folder / "mine.yaml").write_text(yaml.safe_dump({"studies": studies, **settings}))
+
+    def command(self, *arguments, cores=2):
+        start = [
+            sys.executable,
+            "-m",
+            "snakemake",
+            "--snakefile",
+            str(self.root / "Snakefile"),
+            "--configfile",
+            "mine.yaml",
+        ]
+        return [*start, "--cores", str(cores), *(arguments or ["studies"])]
+
+    def attempt(self, *arguments, prefix=(), **options):
+        command = [*prefix, *self.command(*arguments, **options)]
+        return subprocess.run(command, cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+
+    def run(self, *arguments, **options):
+        """How many jobs of each working rule ran, or would."""
+        result = self.attempt(*arguments, **options)
+        assert result.returncode == 0, result.stdout
+        jobs = Counter(re.findall(r"^(?:local)?rule (\w+):$", result.stdout, re.MULTILINE))
+        return {rule: count for rule, count in jobs.items() if rule not in ("all", "studies", "analyses", "plans")}
+
+    def tables(self):
+        paths = [*self.folder.glob("results/**/*.csv"), *self.folder.glob("paper_figures/*.csv")]
+        return {str(path.relative_to(self.folder)): path.read_bytes() for path in paths}

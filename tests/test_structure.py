@@ -1,0 +1,77 @@
+"""Promises about the project itself: imports, locks and stored formats."""
+
+import ast
+import re
+import subprocess
+import sys
+import tomllib
+
+import numpy as np
+import pytest
+import yaml
+
+from causalrates import __version__
+from causalrates.files.fingerprint import read_module
+from causalrates.files.results import read_results
+from causalrates.files.shards import read_shard, record_of, span_of
+from causalrates.studies.simulation import simulate
+from oracles import ROOT
+
+PACKAGE = ROOT / "lib" / "causalrates"
+# Each part may import only those before it.
+LAYERS = [
+    "lazy", "errors", "names", "progress", "jit", "graphs", "gaussian", "data", "exact", "confidence", "rates",
+    "bivariate", "planning", "studies", "claims", "files", "figures", "reports", "cli",
+]  # fmt: skip
+MODULES = [path for path in sorted(PACKAGE.rglob("*.py")) if path != PACKAGE / "__init__.py"]
+
+
+def layer(path):
+    return LAYERS.index(path.relative_to(PACKAGE).parts[0].removesuffix(".py"))
+
+
+def test_imports_point_one_way():
+    for path in MODULES:
+        for module in read_module(path)[1] - {"causalrates"}:
+            assert LAYERS.index(module.split(".")[1]) <= layer(path), f"{path} imports {module}"
+
+
+def test_the_mathematics_touches_no_file_and_draws_nothing():
+    for path in MODULES:
+        if LAYERS.index("graphs") <= layer(path) < LAYERS.index("files"):
+            nodes = list(ast.walk(ast.parse(path.read_text())))
+            imported = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
+            imported |= {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
+            assert not {name.split(".")[0] for name in imported} & {"snakemake", "matplotlib", "pathlib", "click"}, path
+
+
+def test_rule_scripts_fit_on_a_screen():
+    assert max(len(path.read_text().splitlines()) for path in (ROOT / "workflow" / "scripts").glob("*.py")) <= 50
+
+
+def test_help_loads_no_heavy_library():
+    code = "import sys, causalrates.cli; print({'numpy', 'numba', 'pandas', 'yaml'} & set(sys.modules))"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.strip() == "set()"
+
+
+def test_conda_and_pip_pin_the_same_versions():
+    lock, environment = (ROOT / "requirements.lock").read_text(), (ROOT / "envs" / "causalrates.yaml").read_text()
+    pip = dict(re.findall(r"^([\w.-]+)==(\S+)", lock, re.MULTILINE))
+    conda = dict(pin.split("==") for pin in yaml.safe_load(environment)["dependencies"])
+    conda |= {"matplotlib": conda["matplotlib-base"], "tzdata": pip["tzdata"]}  # conda's tzdata is another thing
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    direct = {re.split("[<>=]", requirement)[0] for requirement in project["dependencies"]}
+    assert direct <= pip.keys() and {name for name in direct if "snakemake" not in name} <= conda.keys()
+    assert {name: conda[name] for name in pip if name in conda} == {name: pip[name] for name in pip if name in conda}
+    assert "://" not in lock + environment
+    assert project["version"] == __version__ == str(yaml.safe_load((ROOT / "CITATION.cff").read_text())["version"])
+
+
+def test_format_1_still_opens_and_its_streams_are_unchanged():
+    folder = ROOT / "tests" / "stored" / "format-1"
+    results, (shard,) = read_results(folder), (folder / "shards").iterdir()
+    assert results.summaries[0, "against"].mean == results.outcome("against")["mean"].iloc[0]
+    assert results.summaries[0, "against"].count == 40 and len(results.rates) == 1
+    again = simulate(record_of(shard)["settings"]["spec"], *span_of(shard))
+    for stored, (_, drawn) in zip(read_shard(shard), again, strict=True):
+        assert stored == pytest.approx(np.asarray(drawn), rel=1e-12)

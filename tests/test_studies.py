@@ -1,0 +1,152 @@
+import dataclasses
+import itertools
+from importlib import import_module
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from causalrates.claims import paper_a
+from causalrates.claims.verdicts import Claim, near
+from causalrates.studies import specs
+from causalrates.studies.cells import cells_of
+from causalrates.studies.evaluation import Outcome, evaluate, summarise
+from causalrates.studies.fitting import Results, cell_table
+from causalrates.studies.sharding import cost_of, shard_spans
+from causalrates.studies.simulation import simulate
+from causalrates.studies.summary import merge
+from oracles import letters, random_weights
+
+PAIR = {
+    "truth": "S1",
+    "w": 0.8,
+    "variances": [1.3, 0.7],
+    "eta": [0.3],
+    "sample_sizes": [1000, 10_000],
+    "replicates": 3000,
+}
+
+
+def run(given_spec, seed=1):
+    """The workflow's chain, in memory."""
+    spec, summaries = specs.resolve("studies", "test", given_spec, seed), {}
+    outcomes, fit = (import_module(f"causalrates.studies.{spec['kind']}.{step}") for step in ("outcomes", "fit"))
+    for span in shard_spans(spec, cost_of(spec)):
+        drawn = (packed for _, packed in simulate(specs.for_simulation(spec), *span))
+        merge(summaries, evaluate(spec, outcomes.evaluator, *span, drawn))
+    cells = cell_table(cells_of(spec), summaries)
+    return Results(spec, fit.fit(spec, cells, summaries), cells, summaries)
+
+
+@given(st.integers(0, 1000), st.floats(-1e6, 1e6), st.floats(0.01, 100))
+def test_summaries_match_numpy_in_any_grouping(seed, centre, scale):
+    values = centre + scale * np.random.default_rng(seed).standard_t(4, 3000)
+    bounds = list(range(0, 3001, 500))
+    whole, parts = summarise(Outcome(values, centre, scale), bounds), {}
+    for first, stop in [(4, 6), (0, 1), (1, 4)]:
+        merge(
+            parts,
+            {0: summarise(Outcome(values[bounds[first] : bounds[stop]], centre, scale), bounds[first : stop + 1])},
+        )
+    assert (parts[0].mean, parts[0].deviation, parts[0].quantile(0.3)) == (
+        whole.mean,
+        whole.deviation,
+        whole.quantile(0.3),
+    )
+    assert whole.mean == pytest.approx(values.mean(), abs=1e-8) and whole.deviation == pytest.approx(values.std(ddof=1))
+    for share in (0.05, 0.5, 0.95):
+        assert whole.quantile(share) == pytest.approx(np.quantile(values, share), abs=0.03 * scale)
+
+
+def test_shards_and_other_cells_change_no_number():
+    one, seven = run(PAIR | {"replicates": 23_456}), run(PAIR | {"replicates": 23_456, "shards": 7})
+    assert one.cells.equals(seven.cells) and one.rates.equals(seven.rates)
+    assert run(PAIR | {"replicates": 23_456, "eta": [0.1, 0.3]}).rates.iloc[1].equals(one.rates.iloc[0])
+
+
+@given(st.integers(2, 3_000_000), st.integers(2, 3_000_000), st.integers(1, 9))
+def test_shards_tile_the_replicates_and_stay_put(before, after, count):
+    old, new = (
+        specs.resolve("studies", "x", PAIR | {"replicates": size, "shards": count}, 1) for size in (before, after)
+    )
+    finished = shard_spans(old, cost_of(old))
+    spans = shard_spans(new, cost_of(new), finished)
+    assert spans[0][0] == 0 and spans[-1][1] == after and all(a[1] == b[0] for a, b in itertools.pairwise(spans))
+    # Jobs on a cluster plan again while shards appear, in any order.
+    assert shard_spans(new, cost_of(new), finished + spans[::2]) == spans
+
+
+@pytest.mark.parametrize("truth", ["S1", "S2"])
+def test_exponents_lie_within_half_a_percent(truth):
+    rates = run(
+        PAIR
+        | {"truth": truth, "eta": [round(0.1 * k, 1) for k in range(1, 10)], "sample_sizes": [1001, 10_007, 100_003]}
+    ).rates
+    assert abs(rates["estimate"] / rates["theory"] - 1).max() < 0.005
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"sample_sizes": [33, 101, 1003, 5001]},
+        {"truth": "S2", "eta": [0.1], "sample_sizes": [100, 1000, 3000, 10_000, 30_000]},
+        {"truth": "S3", "w": 0, "eta": [0.5], "sample_sizes": [10, 100, 1000, 10**4, 10**6]},
+    ],
+)
+def test_standard_errors_cover_at_their_nominal_rate(changes):
+    fits = [run(PAIR | {"replicates": 2000} | changes, seed).rates.iloc[0] for seed in range(400)]
+    z = np.array([(fit["estimate"] - fit["theory"]) / fit["std_error"] for fit in fits])
+    print(f"coverage {np.mean(abs(z) < 1.96):.3f}, mean z {z.mean():.2f}, sd {z.std():.2f}")
+    assert np.mean(abs(z) < 1.96) == pytest.approx(0.95, abs=0.035)  # three binomial standard errors
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_fitted_rates_of_random_dags(seed):
+    rng, d = np.random.default_rng(seed), 3 + seed % 4
+    weights, names = random_weights(rng, d), letters(d)
+    edges = [{"cause": names[a], "effect": names[b], "weight": weights[a, b]} for a, b in np.argwhere(weights)]
+    conditions = [{"share": 2}] + [{"target": name, "value": 1.5} for name in rng.permutation(names)[: d - 1]]
+    spec = {"kind": "graph", "variables": names, "edges": edges, "conditions": conditions}
+    rates = run(spec | {"sample_sizes": [10**6, 10**7, 10**8], "replicates": 500}).rates.query("quantity == 'exponent'")
+    print(f"largest relative error {abs(rates['estimate'] / rates['theory'] - 1).max():.2g}")
+    assert len(rates) > 1 and abs(rates["estimate"] / rates["theory"] - 1).max() < 0.01
+
+
+def test_known_retention_values():
+    models = {
+        "1": "[X][Y][Z|X:Y]",
+        "2": "[X][Z|X][Y|Z]",
+        "5": "[X][Z][Y|X:Z]",
+        "9": "[Y][Z][X|Y:Z]",
+        "12": "[X][Y|X][Z|X]",
+    }
+    spec = {"kind": "retention", "models": models, "truths": ["1"], "signal": 0.25, "calibration": "chi2"}
+    rates = run(spec | {"sample_sizes": [100], "replicates": 100_000}).rates
+    assert list(rates["estimate"]) == pytest.approx([0.95, 0.91, 0.33, 0.33, 0.30], abs=0.01)
+
+
+def test_a_wrong_exponent_turns_the_verdict(monkeypatch):
+    study, true_exponent = run(PAIR | {"sample_sizes": [10**4, 10**5]}), paper_a.exponent
+
+    def verdict(results):
+        return next(paper_a.exponent_claims("test", results)).verdict
+
+    assert verdict(study) == "reproduced"
+    assert verdict(dataclasses.replace(study, rates=study.rates.assign(std_error=0.01))) == "inconclusive"
+    monkeypatch.setattr(paper_a, "exponent", lambda *arguments: 1.01 * true_exponent(*arguments))
+    assert verdict(study) == "not_reproduced"
+
+
+@pytest.mark.parametrize(
+    ("corrected", "printed", "verdict"),
+    [
+        (1, 2, "corrected"),
+        (1, 1, "reproduced"),
+        (2, 2, "not_reproduced"),
+        (1.09, 2, "inconclusive"),
+        (1, 1.09, "inconclusive"),
+    ],
+)
+def test_verdicts_with_a_printed_form(corrected, printed, verdict):
+    assert Claim("", "", "", near(1, corrected, 0.1, 0.01), near(1, printed, 0.1, 0.01)).verdict == verdict

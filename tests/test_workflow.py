@@ -1,0 +1,208 @@
+import json
+import os
+import random
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import pandas as pd
+import pytest
+
+from oracles import ROOT
+from projects import ALL_KINDS, PAIR, Project
+
+CHAIN = {"simulate": 1, "evaluate": 1, "aggregate": 1, "fit": 1, "study_figure": 1}
+RATES = "results/studies/pair/rates.csv"
+
+
+def after(rule):
+    return dict(list(CHAIN.items())[list(CHAIN).index(rule) :])
+
+
+@pytest.fixture(scope="module")
+def expected(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("expected"), ALL_KINDS)
+    project.run(cores=1)
+    assert len(project.tables()) == 9
+    return project.tables()
+
+
+def test_cores_shards_and_other_studies_change_no_bit(tmp_path, expected):
+    project = Project(tmp_path, ALL_KINDS | {"another": PAIR}, shards=7)
+    assert project.run()["simulate"] == 28
+    assert project.tables().items() >= expected.items()
+    assert project.tables()["results/studies/another/rates.csv"] != expected[RATES]
+
+
+def test_ten_kills_change_no_bit(tmp_path, expected):
+    project, moments, kills = Project(tmp_path, ALL_KINDS, shards=7), random.Random(0), 0
+    for _ in range(10):
+        process = subprocess.Popen(
+            project.command(),
+            cwd=tmp_path,
+            stderr=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            text=True,
+            start_new_session=True,
+        )
+        with process:
+            # Counting from the first job keeps the kills among the work on a machine of any speed.
+            next((line for line in process.stderr if line.startswith("localrule")), None)
+            time.sleep(moments.uniform(0, 0.9))
+            kills += process.poll() is None
+            os.killpg(process.pid, signal.SIGKILL)
+        project.run("--unlock")
+    project.run()
+    assert kills == 10 and project.tables() == expected
+
+
+def test_an_edit_reruns_what_it_affects_and_nothing_else(tmp_path):
+    root = tmp_path / "checkout"
+    for name in ("lib", "workflow", "config", "envs", "profiles"):
+        shutil.copytree(ROOT / name, root / name)
+    for name in ("Snakefile", "studies"):
+        shutil.copy(ROOT / name, root)
+    project = Project(root, {"pair": PAIR}, root)
+    # The word after the config file is the target, as the manual writes it.
+    subprocess.run(
+        [sys.executable, "-m", "snakemake", "--cores", "2", "--configfile", "mine.yaml", "studies"],
+        cwd=root,
+        check=True,
+    )
+    assert not (root / "paper_figures").exists() and project.run() == {}
+    record = json.loads((root / "results/studies/pair/provenance.json").read_text())
+    assert record["settings"]["seed"] == 1 and "numba" in record["made_from"][0]["versions"]
+
+    for study, settings, jobs in [
+        (PAIR | {"prior": {"beta": 2}}, {}, after("evaluate")),
+        (PAIR, {"style": {"font_size": 9}}, after("study_figure")),
+        (PAIR, {"seed": 2}, CHAIN),
+        (PAIR | {"w": 0.7}, {}, CHAIN),
+    ]:
+        project.configure({"pair": study}, **settings)
+        assert project.run("studies", "--dry-run") == jobs
+    project.configure({"pair": PAIR})
+    for file, addition, jobs in [
+        ("gaussian/sampling.py", "# a comment\n", {}),
+        ("planning/menu.py", "UNUSED = 1\n", {}),
+        ("figures/journal.mplstyle", "axes.grid: True\n", after("study_figure")),
+        ("studies/fitting.py", "UNUSED = 1\n", after("fit")),
+        ("gaussian/scores.py", "UNUSED = 1\n", after("evaluate")),
+        ("gaussian/sampling.py", "UNUSED = 1\n", CHAIN),
+    ]:
+        path = root / "lib" / "causalrates" / file
+        path.write_text(path.read_text() + addition)
+        assert project.run("studies", "--dry-run") == jobs, file
+
+    # A kernel that calls an edited one, in another file, must not come from the cache.
+    before, scores = (root / RATES).read_bytes(), root / "lib/causalrates/gaussian/scores.py"
+    scores.write_text(scores.read_text().replace("constant - log_det / 2", "constant - log_det"))
+    project.run()
+    assert (root / RATES).read_bytes() != before
+
+
+def test_one_figure_needs_only_its_studies_and_then_one_job(tmp_path):
+    project, figure = Project(tmp_path, {}, paper={"scale": 0.05}), "paper_figures/concentration.pdf"
+    assert project.run(figure) == {"simulate": 2, "evaluate": 2, "aggregate": 2, "fit": 2, "figure": 1}
+    (tmp_path / figure).unlink()
+    assert project.run(figure) == {"figure": 1}
+
+
+def test_more_replicates_reuse_finished_shards(tmp_path, expected):
+    project = Project(tmp_path, {"pair": PAIR | {"replicates": 3000}})
+    project.run(RATES)
+    shard = tmp_path / "results/studies/pair/shards/0-3000.parquet"
+    written = shard.stat().st_mtime_ns
+    project.configure({"pair": PAIR})
+    assert project.run(RATES)["simulate"] == 1 and shard.stat().st_mtime_ns == written
+    assert project.tables()[RATES] == expected[RATES]
+
+
+def test_a_bad_shard_is_named_and_a_rerun_is_right(tmp_path, expected):
+    project = Project(tmp_path, {"pair": PAIR | {"shards": 2}})
+    project.run(RATES)
+    shard, other = (tmp_path / "results/studies/pair/shards" / name for name in ("0-3500.parquet", "3500-7000.parquet"))
+    good = shard.read_bytes()
+    flipped = good[:50_000] + bytes([good[50_000] ^ 1]) + good[50_001:]
+    for content in (good[: len(good) // 2], flipped, other.read_bytes()):
+        shard.write_bytes(content)
+        failed = project.attempt(RATES)
+        assert (
+            failed.returncode
+            and "0-3500.parquet is damaged or foreign" in failed.stdout
+            and "Traceback" not in failed.stdout
+        )
+        project.run(RATES)
+        assert project.tables()[RATES] == expected[RATES]
+
+
+@pytest.mark.skipif(subprocess.run("unshare -rm true", shell=True).returncode, reason="needs a private mount")
+@pytest.mark.parametrize(("size", "message"), [("500k", "The shards need"), ("1320k", "The disk is full")])
+def test_a_full_disk_is_named_and_a_rerun_is_right(tmp_path, expected, size, message):
+    project = Project(tmp_path, {"pair": PAIR})
+    script = f'mkdir results; mount -t tmpfs -o size={size} none results; "$@" && exit 1; mount -o remount,size=50m results; "$@"; cp {RATES} .'
+    result = project.attempt(RATES, prefix=["unshare", "-rm", "sh", "-c", script, "sh"])
+    assert message in result.stdout and "Traceback" not in result.stdout
+    assert (tmp_path / "rates.csv").read_bytes() == expected[RATES]
+
+
+@pytest.mark.parametrize(
+    ("studies", "cause"),
+    [
+        ({"pair": PAIR | {"replicats": 5}}, "unknown key 'replicats'. Did you mean 'replicates'"),
+        ({"pair": PAIR | {"eta": [1.2]}}, "studies.pair.eta[1]: 1.2 is greater"),
+        ({"pair": PAIR | {"truth": "S3"}}, "must be 0 under S3"),
+        ({"pair": PAIR | {"replicates": "1e15"}}, "Ask for fewer"),
+        ({"../outside": PAIR}, "cannot be a name"),
+        ({"a;touch b": PAIR}, "cannot be a name"),
+        ({"dags": ALL_KINDS["mixture"] | {"rivals": ["chian"]}}, "Did you mean 'chain'"),
+    ],
+)
+def test_a_bad_config_is_named_before_any_job(tmp_path, studies, cause):
+    result = Project(tmp_path, studies).attempt()
+    assert result.returncode and cause in result.stdout and "Traceback" not in result.stdout
+    assert not (tmp_path / "results").exists()
+
+
+def test_a_failed_analysis_keeps_its_earlier_results(tmp_path):
+    shutil.copy(ROOT / "lib/causalrates/examples/example.csv", tmp_path / "my 'data' $(x).csv")
+    spec = {"files": ["my 'data' $(x).csv"], "target_column": "target"}
+    project = Project(tmp_path, {}, analyses={"mine": spec})
+    assert project.run("analyses") == {"analyse": 1}
+    before = project.tables()
+    project.configure({}, analyses={"mine": spec | {"log": True, "columns": ["nope", "light"]}})
+    assert "no column 'nope'" in project.attempt("analyses").stdout
+    assert project.tables() == before and len(pd.read_csv(tmp_path / "results/analyses/mine/edges.csv")) == 20
+
+
+def test_the_cluster_config_asks_for_a_billion_replicates(tmp_path):
+    import yaml
+
+    from causalrates.studies import specs
+    from causalrates.studies.cells import cells_of
+
+    paper = yaml.safe_load((ROOT / "config/cluster.yaml").read_text())["paper"]
+    studies = yaml.safe_load((ROOT / "config/config.yaml").read_text())["paper"]["studies"]
+    resolved = [specs.resolve("paper", name, given, 1, paper["scale"]) for name, given in studies.items()]
+    assert sum(spec["replicates"] * len(cells_of(spec)) for spec in resolved) >= 1e9
+    assert len(studies) < Project(tmp_path, {}, paper=paper).run("all", "--dry-run")["simulate"] < 200
+
+
+def test_the_wheel_works_outside_the_checkout(tmp_path):
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
+    shutil.unpack_archive(next(tmp_path.glob("*.whl")), tmp_path / "site", "zip")
+    (tmp_path / "empty").mkdir()
+    start = [sys.executable, "-c", "from causalrates.cli import main; main()"]
+    options = {"cwd": tmp_path / "empty", "env": os.environ | {"PYTHONPATH": str(tmp_path / "site")}, "check": True}
+    subprocess.run([*start, "init"], **options)
+    output = subprocess.run(
+        [*start, "run", "--configfile", "mine.yaml", "studies", "analyses", "plans", "-p"],
+        capture_output=True,
+        text=True,
+        **options,
+    )
+    assert str(tmp_path / "site/causalrates/pipeline") in output.stderr
+    for path in ("studies/mine/overview.pdf", "analyses/example/report.html", "plans/next/plan.csv"):
+        assert (tmp_path / "empty/results" / path).stat().st_size
