@@ -4,7 +4,7 @@ CORES ?= all
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: run test install lint smoke lock
+.PHONY: run test install lint smoke cluster-check benchmark lock
 
 run: install
 	$(BIN)/snakemake --cores $(CORES)
@@ -32,6 +32,13 @@ smoke: install
 	rm -rf .smoke
 	$(BIN)/snakemake --cores $(CORES) --directory .smoke --configfile config/smoke.yaml --quiet rules
 	$(BIN)/snakemake --directory .smoke --configfile config/smoke.yaml --report report.html --quiet
+
+# Needs root, conda, and Debian's slurm-wlm, munge and iproute2.
+cluster-check: install
+	$(BIN)/pytest -m cluster -s tests/test_cluster.py
+
+benchmark: install
+	$(BIN)/python benchmarks/run.py $(ONLY)
 
 lock: install
 	$(BIN)/python tools/lock.py

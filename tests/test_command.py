@@ -2,6 +2,7 @@ import json
 import os
 import shutil
 import subprocess
+from itertools import pairwise
 from pathlib import Path
 
 import networkx as nx
@@ -65,7 +66,7 @@ def test_the_command_gives_the_librarys_numbers(here):
 
 
 def test_awkward_names_stay_text(awkward):
-    chain = set(zip(AWKWARD, AWKWARD[1:], strict=False))
+    chain = set(pairwise(AWKWARD))
     assert set(nx.read_gml(awkward / "graph.gml").edges) == chain
     for name in ("graph.tetrad.txt", "graph.adjacency.csv"):
         names, matrix = read_graph(awkward / name)
@@ -82,7 +83,8 @@ def test_awkward_names_stay_text(awkward):
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
 def test_the_report_loads_in_a_browser(awkward, tmp_path):
-    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync"
+    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
+    flags += " --disable-component-update --disable-sync"
     command = [
         "chromium",
         *flags.split(),

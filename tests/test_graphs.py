@@ -128,5 +128,9 @@ def test_scoring_against_a_known_graph():
     edges[0, 1] = edges[2, 1] = edges[0, 4] = 0.9
     edges[2, 3] = edges[3, 2] = 0.5
     assert compare(edges, truth, "abcde") == {
-        "correct": ["a -> b"], "reversed": ["c -> b"], "undirected": ["c -- d"], "false": ["a -> e"], "missed": ["d -> e"]
-    }  # fmt: skip
+        "correct": ["a -> b"],
+        "reversed": ["c -> b"],
+        "undirected": ["c -- d"],
+        "false": ["a -> e"],
+        "missed": ["d -> e"],
+    }

@@ -142,7 +142,8 @@ def test_a_bad_shard_is_named_and_a_rerun_is_right(tmp_path, expected):
 @pytest.mark.parametrize(("size", "message"), [("500k", "The shards need"), ("1320k", "The disk is full")])
 def test_a_full_disk_is_named_and_a_rerun_is_right(tmp_path, expected, size, message):
     project = Project(tmp_path, {"pair": PAIR})
-    script = f'mkdir results; mount -t tmpfs -o size={size} none results; "$@" && exit 1; mount -o remount,size=50m results; "$@"; cp {RATES} .'
+    script = f'mkdir results; mount -t tmpfs -o size={size} none results; "$@" && exit 1; '
+    script += f'mount -o remount,size=50m results; "$@"; cp {RATES} .'
     result = project.attempt(RATES, prefix=["unshare", "-rm", "sh", "-c", script, "sh"])
     assert message in result.stdout and "Traceback" not in result.stdout
     assert (tmp_path / "rates.csv").read_bytes() == expected[RATES]
