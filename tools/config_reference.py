@@ -1,0 +1,39 @@
+"""Write docs/config.md from the schema. A test checks that the page is current."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from causalrates.files.config import schema
+
+PAGE = Path(__file__).resolve().parent.parent / "docs" / "config.md"
+OPENING = """# Config reference
+
+`--configfile` lays your file over `config/config.yaml`. A misspelt key or an impossible value is named before any
+job runs. Names of studies, analyses and plans have up to 64 letters, digits, `_` and `-`. Paths start at the folder
+in which the workflow runs. Keys in bold are required.
+
+This page is written from `workflow/schemas/config.schema.yaml` by `tools/config_reference.py`.
+"""
+
+
+def _rows(part: dict[str, Any], prefix: str = "") -> Iterator[str]:
+    for key, rules in part.get("properties", {}).items():
+        if "description" in rules:
+            name = f"**`{prefix}{key}`**" if key in part.get("required", ()) else f"`{prefix}{key}`"
+            meaning = rules["description"].replace("|", r"\|")
+            yield f"| {name} | {meaning} |"
+            yield from _rows(rules, f"{prefix}{key}.")
+            yield from _rows(rules.get("items", {}), f"{prefix}{key}[].")
+
+
+def reference() -> str:
+    parts = [schema(), *(part for part in schema()["$defs"].values() if "title" in part)]
+    tables = [
+        "\n".join([f"\n## {part['title']}\n", "| Key | Meaning |", "|---|---|", *_rows(part), ""]) for part in parts
+    ]
+    return OPENING + "".join(tables)
+
+
+if __name__ == "__main__":
+    PAGE.write_text(reference(), encoding="utf-8")
