@@ -6,9 +6,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from oracles import ROOT
 
 from causalrates.figures.catalogue import FIGURES
+from oracles import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

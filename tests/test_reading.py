@@ -191,6 +191,8 @@ def test_a_condition_column_splits_the_means():
         "Graph Nodes:\na;b;c\n\nGraph Edges:\n1. a --> b\n2. c --> b\n",
         "[a][b|a:c][c]\n",
         "cause,effect\na,b\nc,b\n",
+        "to,from,note\nb,a,\nb,c,sure\n",
+        "c,b,a,\n0,1,0,a\n0,1,0,c\n0,0,0,b\n",
         "a,b,c\n0,1,0\n0,0,0\n0,1,0\n",
         ";a;b;c\nb;0;0;0\nc;0;1;0\na;0;1;0\n",
     ],

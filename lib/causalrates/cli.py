@@ -1,6 +1,7 @@
 """The `causalrates` command. Each subcommand imports what it needs only when it runs."""
 
 import gc
+import io
 import os
 import re
 import sys
@@ -20,6 +21,8 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         # Importing makes millions of objects and no garbage; collecting meanwhile takes a fifth of a short run.
         gc.set_threshold(200_000)
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")  # a terminal may lack the arrows, or a name's letters
         try:
             return super().invoke(ctx)
         except (InputError, OSError, MemoryError) as error:

@@ -56,9 +56,9 @@ TARGETS = {
 
 # Every rule calls `job`. In a conda environment, Python is isolated from the host's packages.
 if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method:
-    python = '"$CONDA_PREFIX/bin/python" -I'
+    python = '"$CONDA_PREFIX/bin/python" -I -X utf8'
 else:
-    python = shlex.quote(sys.executable) + " -P"
+    python = shlex.quote(sys.executable) + " -P -X utf8"
 launcher = shlex.join([str(SCRIPTS / "job.py"), str(PACKAGE)])
 shell.executable("bash")
 shell.prefix(

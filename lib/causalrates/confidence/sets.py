@@ -13,7 +13,7 @@ from causalrates.data.reduction import statistics_of
 from causalrates.data.tables import Selection
 from causalrates.errors import InputError
 from causalrates.gaussian.statistics import Statistics
-from causalrates.graphs.dags import Dag, parse_dag
+from causalrates.graphs.dags import Dag, as_dag
 from causalrates.graphs.enumeration import MOST_VARIABLES, all_classes, all_dags
 from causalrates.graphs.equivalence import essential_graph
 from causalrates.graphs.knowledge import Knowledge, Pairs
@@ -64,6 +64,8 @@ def _over_all(
         grouped, sizes = grouped[allowed], np.add.reduceat(allowed, starts, dtype=int)
         starts = np.cumsum(sizes) - sizes
     eligible = (edges <= max_edges) & (sizes > 0)
+    if not eligible.any():
+        raise InputError("There is no DAG to test: max_edges and the knowledge rule out every one.")
     families = test.families((np.arange(1 << variables)[:, None] & ~(1 << nodes)).astype(np.uint8))
     statistics = np.zeros(len(sizes))
     for terms, parents in zip(families.terms, classes.first_members.T, strict=True):
@@ -149,7 +151,7 @@ def confidence_set(
     if dags is None:
         return _over_all(data, test, level, calibration, bound, knowledge)
     given = [dags] if isinstance(dags, str) else dags
-    parsed = list(dict.fromkeys(parse_dag(dag, data.names) if isinstance(dag, str) else dag for dag in given))
+    parsed = list(dict.fromkeys(as_dag(dag, data.names) for dag in given))
     allowed = compress(parsed, knowledge.allows(_stacked(len(data.names), parsed)))
     named = [dag for dag in allowed if sum(mask.bit_count() for mask in dag) <= bound]
     if not named:

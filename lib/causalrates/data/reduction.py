@@ -3,7 +3,6 @@
 import warnings
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from itertools import chain
 
 import numpy as np
@@ -141,7 +140,7 @@ def statistics_of(
 ) -> Statistics:
     """The statistics of a DataFrame, with a warning for whatever was left out. Statistics pass through."""
     if isinstance(data, Statistics):
-        if replace(selection, ignore=tuple(selection.ignore)) != Selection():
+        if selection != Selection():
             raise InputError("Columns cannot be chosen or declared once data are reduced to statistics.")
         check(len(data.names))
         return checked(data)

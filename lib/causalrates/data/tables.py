@@ -42,10 +42,18 @@ class Selection:
     log: bool = False
     rename: Mapping[str, str] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        for key in ("columns", "ignore"):
+            names = getattr(self, key)
+            if names is not None:
+                object.__setattr__(self, key, (names,) if isinstance(names, str) else tuple(map(str, names)))
+
 
 def _column(series: pd.Series) -> Column:
     if series.dtype.kind in "fiub":
         return series.to_numpy(dtype=float, na_value=np.nan)
+    if series.dtype == object:  # several targets may come as a list
+        series = series.map(lambda cell: "+".join(map(str, cell)) if isinstance(cell, list | tuple | set) else cell)
     text = pa.array(series.astype("string"), type=pa.string())
     return text.combine_chunks() if isinstance(text, pa.ChunkedArray) else text
 

@@ -21,7 +21,7 @@ from causalrates.gaussian.sampling import stream
 from causalrates.gaussian.scores import Prior, restrict, score_table
 from causalrates.gaussian.statistics import Statistics, mean_treatment, standardised
 from causalrates.graphs.bits import without_bit
-from causalrates.graphs.dags import Dag, adjacencies, from_adjacency, model_string, parse_dag
+from causalrates.graphs.dags import Dag, adjacencies, as_dag, from_adjacency, model_string
 from causalrates.graphs.enumeration import count_dags
 from causalrates.graphs.equivalence import class_members, describe, essential_graph
 from causalrates.graphs.knowledge import Knowledge, Pairs
@@ -79,6 +79,9 @@ class Posterior:
             self._log_total = total + empty
         self.edges, self.ancestors = (self._labelled(self._unsort(each)) for each in self._sum.marginals(sole))
 
+    def __repr__(self) -> str:
+        return f"Posterior with {self.means} means. Edge probabilities:\n{self.edges.round(3)}"
+
     def _sort(self, matrix: np.ndarray) -> np.ndarray:
         return matrix[..., self._order, :][..., self._order]
 
@@ -115,7 +118,7 @@ class Posterior:
     def log_probabilities(self, dags: Sequence[str | Dag]) -> np.ndarray:
         """The log posterior probability of each DAG."""
         table, empty = self._scores(self.means)
-        masks = np.array([parse_dag(dag, self.names) if isinstance(dag, str) else dag for dag in dags])
+        masks = np.array([as_dag(dag, self.names) for dag in dags])
         parents = (1 << np.arange(len(table))) @ self._sort(adjacencies(masks))
         columns = without_bit.py_func(parents, np.arange(len(table)))
         return table[np.arange(len(table)), columns].sum(axis=1) + (empty - self._log_total)

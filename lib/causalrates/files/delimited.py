@@ -3,6 +3,8 @@
 import csv
 import io
 import re
+import threading
+import weakref
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -11,7 +13,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.csv
+from pyarrow.csv import ConvertOptions, ParseOptions, ReadOptions, open_csv
 
 from causalrates.data.tables import Chunk, Table
 from causalrates.errors import InputError
@@ -50,43 +52,50 @@ def split_lines(lines: list[str], path: Path) -> tuple[str, list[list[str]], lis
     raise InputError(f"{path} is empty, or its columns are not separated by commas, semicolons or tabs.")
 
 
-def _chunks(path: Path, separator: str, skipped_lines: int, width: int) -> Iterator[Chunk]:
-    blank: list[int] = []
-    misfits: list[Any] = []
+def _batches(path: Path, separator: str, skipped_lines: int, width: int, odd_rows: list[Any]) -> Iterator[Any]:
+    """Every cell as text. Rows of another width are skipped, and added to `odd_rows`."""
 
-    def on_misfit(row: Any) -> str:
-        if row.text.strip(f' \t"\x1a{separator}') and not row.text.startswith("#"):
-            misfits.append(row)
-            return "error"
-        blank.append(row.number)
+    def on_odd_row(row: Any) -> str:
+        odd_rows.append(row)
         return "skip"
 
+    released = threading.Event()
+    weakref.finalize(on_odd_row, released.set)
     names = [str(index) for index in range(width)]
-    reading = pyarrow.csv.ReadOptions(
-        use_threads=False, block_size=1 << 22, skip_rows=skipped_lines, column_names=names
+    reading = ReadOptions(use_threads=False, block_size=1 << 22, skip_rows=skipped_lines, column_names=names)
+    parsing = ParseOptions(
+        delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=on_odd_row
     )
-    parsing = pyarrow.csv.ParseOptions(
-        delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=on_misfit
-    )
-    as_text = pyarrow.csv.ConvertOptions(
-        column_types=dict.fromkeys(names, pa.string()), null_values=[""], strings_can_be_null=True
-    )
-    line = skipped_lines
+    as_text = ConvertOptions(column_types=dict.fromkeys(names, pa.string()), null_values=[""], strings_can_be_null=True)
     try:
-        with pyarrow.csv.open_csv(path, reading, parsing, as_text) as reader:
-            for batch in reader:
-                lines = np.arange(line + 1, line + 1 + batch.num_rows + len(blank))
-                lines = lines[~np.isin(lines, blank)][: batch.num_rows]
-                line = int(lines.max(initial=line))
-                yield Chunk(batch.columns, lines)
+        yield from open_csv(path, reading, parsing, as_text)
     except pa.ArrowInvalid as error:
-        if misfits:
-            row = misfits[0]
-            raise InputError(
-                f"Row {row.number} of {path} has {row.actual_columns} cells, and the header has {width}: "
-                f"{row.text[:60]!r}. Quote any cell that holds the separator, and delete notes below the table."
-            ) from None
-        raise (_not_text(path) if "UTF8" in str(error) else InputError(f"{path} cannot be read: {error}")) from None
+        raise _not_text(path) if "UTF8" in str(error) else InputError(f"{path} cannot be read: {error}") from None
+    finally:
+        # Arrow lets go of the handler on a thread of its own, which aborts the process if Python is exiting.
+        del on_odd_row, parsing
+        released.wait(timeout=1)
+
+
+def _chunks(path: Path, separator: str, skipped_lines: int, width: int) -> Iterator[Chunk]:
+    odd_rows: list[Any] = []
+    blank: list[int] = []
+    line = skipped_lines
+    # The closing None lets odd rows after the last batch be seen too.
+    for batch in chain(_batches(path, separator, skipped_lines, width, odd_rows), [None]):
+        for row in odd_rows:
+            if row.text.strip(f' \t"\x1a{separator}') and not row.text.startswith("#"):
+                raise InputError(
+                    f"Row {row.number} of {path} has {row.actual_columns} cells, and the header has {width}: "
+                    f"{row.text[:60]!r}. Quote any cell that holds the separator, and delete notes below the table."
+                )
+        blank = [number for number in blank if number > line] + [row.number for row in odd_rows]
+        odd_rows.clear()
+        if batch is not None:
+            lines = np.arange(line + 1, line + 1 + batch.num_rows + len(blank))
+            lines = lines[~np.isin(lines, blank)][: batch.num_rows]
+            line = int(lines.max(initial=line))
+            yield Chunk(batch.columns, lines)
 
 
 def delimited_table(path: Path, decimal: str | None) -> Table:

@@ -30,6 +30,20 @@ def _tetrad_graph(lines: list[str], path: Path) -> Matrix:
     return names, edge_matrix(pairs, names, str(path))
 
 
+def _edge_list(rows: list[list[str]], path: Path) -> Matrix | None:
+    for top, row in enumerate(rows):
+        header = [cell.strip().casefold() for cell in row]
+        for ends in (("cause", "effect"), ("from", "to")):
+            if set(ends) <= set(header):
+                if "probability" in header:
+                    raise InputError(f"{path} holds probabilities. A known graph lists only the edges that exist.")
+                cells = [dict(zip(header, map(str.strip, each), strict=False)) for each in rows[top + 1 :]]
+                pairs = [[unguarded(each[end]) for end in ends if each.get(end)] for each in cells]
+                names = list(dict.fromkeys(name for pair in pairs for name in pair))
+                return names, edge_matrix(filter(None, pairs), names, str(path))
+    return None
+
+
 def read_graph(path: Path) -> Matrix:
     """A Tetrad graph, a model string, a list with the columns cause and effect, or an adjacency matrix."""
     if require_file(path).suffix.lower() not in SPREADSHEETS:
@@ -39,12 +53,8 @@ def read_graph(path: Path) -> Matrix:
         if lines and lines[0].lstrip().startswith("["):
             names = list(variables_in("".join(lines)))
             return names, adjacency(parse_dag("".join(lines), names))
-        rows = [[unguarded(cell.strip()) for cell in row if cell.strip()] for row in split_lines(lines, path)[1]]
-        for top, row in enumerate(rows):
-            if [cell.casefold() for cell in row] in (["cause", "effect"], ["from", "to"]):
-                pairs = [pair for pair in rows[top + 1 :] if pair]
-                names = list(dict.fromkeys(name for pair in pairs for name in pair))
-                return names, edge_matrix(pairs, names, str(path))
+        if edges := _edge_list(split_lines(lines, path)[1], path):
+            return edges
     names, matrix = read_square(open_table(path))
     return names, np.nan_to_num(matrix) != 0
 
@@ -71,4 +81,6 @@ def read_knowledge(path: Path) -> dict[str, list[list[str]]]:
                 f"Line {number} of {path}, {line.strip()!r}, is not Tetrad knowledge: under addtemporal write a "
                 "tier's number and its names, and under forbiddirect or requiredirect one pair a line."
             )
+    if section is None:
+        raise InputError(f"{path} has none of the sections of Tetrad knowledge: {', '.join(sections)}.")
     return found | {"tiers": [tiers[tier] for tier in sorted(tiers)]}

@@ -17,11 +17,14 @@ Matrix = tuple[list[str], np.ndarray]
 
 
 def read_square(table: Table) -> Matrix:
-    """Rows are matched to columns by name where the first column names them. Empty cells are NaN."""
+    """Rows are matched to columns by name where a column names them. Empty cells are NaN."""
     chunk = next(table.chunks())
     parsed = [numbers(column, table.decimal) for column in chunk.columns]
-    named_rows = bool(len(parsed[0][1]))
-    positions = [index for index, name in enumerate(table.header) if name and index >= named_rows]
+    worded = [index for index, (values, text) in enumerate(parsed) if len(text) and np.isnan(values).all()]
+    naming = min(worded, key=lambda index: bool(table.header[index]), default=None)
+    positions = [index for index, name in enumerate(table.header) if name and index not in worded]
+    if not positions:
+        raise InputError(f"There are no columns of numbers in {table.source}.")
     for position in positions:
         for row in parsed[position][1]:
             raise InputError(f"The cell in {table.place(position, chunk.rows[row])} is not a number.")
@@ -32,10 +35,12 @@ def read_square(table: Table) -> Matrix:
         raise InputError(
             f"{table.source} is not square: it has {filled.sum()} rows and {len(set(names))} distinct columns."
         )
-    if not named_rows:
+    if naming is None:
         return names, values[filled]
-    cells, codes = labels(chunk.columns[0])
-    order = [locate(unguarded(cells[code]), names, f"the first column of {table.source}") for code in codes[filled]]
+    cells, codes = labels(chunk.columns[naming])
+    order = [
+        locate(unguarded(cells[code]), names, f"the names of the rows of {table.source}") for code in codes[filled]
+    ]
     if len(set(order)) != len(names):
         raise InputError(f"Two rows of {table.source} have the same name.")
     return names, values[filled][np.argsort(order)]
@@ -49,7 +54,7 @@ def mirrored(matrix: np.ndarray) -> np.ndarray:
 def looks_like_covariance(table: Table) -> bool:
     try:
         _, matrix = read_square(table)
-    except (InputError, StopIteration, ValueError):
+    except (InputError, StopIteration):
         return False
     return bool(np.allclose(mirrored(matrix), mirrored(matrix).T, atol=0) and (matrix.diagonal() > 0).all())
 

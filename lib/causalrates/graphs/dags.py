@@ -113,3 +113,13 @@ def parse_dag(text: str, names: Sequence[str]) -> Dag:
     dag = tuple(parents[node] for node in range(len(names)))
     require_acyclic(adjacency(dag), names, f"the DAG {text}")
     return dag
+
+
+def as_dag(dag: str | Dag, names: Sequence[str]) -> Dag:
+    """A model string or parent masks, checked against the variables."""
+    if isinstance(dag, str):
+        return parse_dag(dag, names)
+    if len(dag) != len(names) or not all(isinstance(mask, int) and 0 <= mask < 1 << len(names) for mask in dag):
+        raise InputError(f"{dag!r} is not a DAG. Write it as a model string, such as [a][b|a].")
+    require_acyclic(adjacency(dag), names, f"the DAG {model_string(dag, names)}")
+    return tuple(dag)

@@ -17,9 +17,9 @@ class Chance(NamedTuple):
     @classmethod
     def of(cls, share: float, replicates: int) -> "Chance":
         """Wilson's interval, which holds up near 0 and 1."""
-        z2 = 1.959964**2 / replicates
+        share, z2 = float(share), 1.959964**2 / replicates
         centre, half = share + z2 / 2, math.sqrt(z2 * (share * (1 - share) + z2 / 4))
-        return cls(float(share), max((centre - half) / (1 + z2), 0.0), min((centre + half) / (1 + z2), 1.0))
+        return cls(share, max((centre - half) / (1 + z2), 0.0), min((centre + half) / (1 + z2), 1.0))
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from causalrates.gaussian.model import OBSERVATION, Intervention, LinearModel
-from causalrates.graphs.dags import Dag, adjacency, ancestry, edges_of, model_string, parse_dag
+from causalrates.graphs.dags import Dag, adjacency, ancestry, as_dag, edges_of, model_string
 from causalrates.rates.divergence import Design
 from causalrates.rates.search import NEGLIGIBLE, Rivals, single_edge
 
@@ -35,7 +35,7 @@ class Concentration:
 
     def rival_exponent(self, rival: str | Dag) -> float:
         """The rate at which one DAG's odds against the truth fall. Zero if it can fit the truth."""
-        value = self.design.exponent(parse_dag(rival, self._names) if isinstance(rival, str) else rival, self.shares)
+        value = self.design.exponent(as_dag(rival, self._names), self.shares)
         return value if value > NEGLIGIBLE else 0.0
 
     @cached_property
