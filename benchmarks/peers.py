@@ -48,9 +48,10 @@ def best_dag(table_file: str) -> float:
     return best_time(lambda: bic_exact_search(np.load(table_file)), 0)
 
 
-def all_scores(table_file: str, dags_file: str) -> float:
-    """gies scores every DAG through its cache of local scores."""
+def all_scores(table_file: str, dags_file: str) -> tuple[float, float]:
+    """gies scores every DAG through its cache: from its adjacency matrices, and from ready-made parent sets."""
     from gies.scores.gauss_int_l0_pen import GaussIntL0Pen
+    from gies.utils import pa
 
     table = np.load(table_file)
     sets = [{node for node in range(table.shape[1]) if mask >> node & 1} for mask in range(1 << table.shape[1])]
@@ -60,7 +61,12 @@ def all_scores(table_file: str, dags_file: str) -> float:
         score = GaussIntL0Pen([table], [[]])
         return [sum(score.local_score(node, parents) for node, parents in enumerate(dag)) for dag in dags]
 
-    return best_time(score_all, 3)
+    def score_matrices() -> list[float]:
+        score = GaussIntL0Pen([table], [[]])
+        return [sum(score.local_score(node, pa(node, graph)) for node in range(len(graph))) for graph in graphs]
+
+    graphs = np.load(dags_file)[:, None, :] >> np.arange(table.shape[1])[:, None] & 1
+    return best_time(score_matrices, 3), best_time(score_all, 3)
 
 
 if __name__ == "__main__":

@@ -134,15 +134,11 @@ def large(folder: Path) -> Iterator[Row]:
 def confidence(folder: Path) -> Iterator[Row]:
     for kind in ("strong", "weak"):
         (alone, with_table, size), peak = library("confidence", 5, kind, folder)
-        other = peer("all_scores", folder / "table.npy", folder / "dags.npy")
-        yield Row(
-            f"Confidence set, d = 5, {kind} data, {size:,} retained",
-            "library",
-            Measured(alone, peak),
-            "gies, scores alone",
-            other,
-        )
-        yield Row("The same with its table", "library", Measured(with_table), "gies, scores alone", other)
+        matrices, sets = peer("all_scores", folder / "table.npy", folder / "dags.npy")
+        work = f"Confidence set, d = 5, {kind} data, {size:,} retained"
+        yield Row(work, "library", Measured(alone, peak), "gies, scores of its graphs", matrices)
+        yield Row("The same with its table", "library", Measured(with_table), "gies, scores of its graphs", matrices)
+        yield Row("The same with its table", "library", Measured(with_table), "gies, given parent sets", sets)
     for kind in ("strong", "weak"):
         (_, with_table, size), peak = library("confidence", 6, kind, folder)
         yield Row(

@@ -145,3 +145,17 @@ def likelihood_ratio(table, graph):
     families = [(list(np.flatnonzero(graph[:, node])), node) for node in range(len(graph))]
     fitted = sum(log_det([*parents, node]) - log_det(parents) for parents, node in families)
     return table.shape[-2] * (fitted - log_det(list(range(len(graph)))))
+
+
+def reference_table(case):
+    frame = pd.read_csv(REFERENCE / ("int_d4_n60.csv" if case.startswith("int") else "obs_d4_n60.csv"))
+    if case.startswith("int"):
+        return frame.assign(target=frame["target"].map({0: "", 2: "X2", 3: "X3"}))
+    return (frame - frame.mean() if case.endswith("xbar") else frame).assign(target="")
+
+
+def reference_dag(name):
+    graph = np.zeros((4, 4), bool)
+    for edge in pd.read_csv(REFERENCE / "dags.csv", index_col=0).fillna("").loc[name, "edges"].split():
+        graph[int(edge[0]) - 1, int(edge[2]) - 1] = True
+    return written(graph, ["X1", "X2", "X3", "X4"])

@@ -23,7 +23,9 @@ CANCEL_ONE = """
 
 def smoke(folder):
     project = Project(folder, {})
-    shutil.copy(ROOT / "config" / "smoke.yaml", project.folder / "mine.yaml")
+    shutil.copy(ROOT / "lib/causalrates/examples/example.csv", project.folder)
+    analysis = "analyses: {example: {files: [example.csv], target_column: target}}\n"
+    (project.folder / "mine.yaml").write_text((ROOT / "config" / "smoke.yaml").read_text() + analysis)
     return project
 
 

@@ -12,7 +12,7 @@ import pydot
 import pytest
 from click.testing import CliRunner
 
-from causalrates import posterior
+from causalrates import Prior, posterior
 from causalrates.cli import main
 from causalrates.files.graph_readers import read_graph
 from causalrates.graphs.dags import parse_dag
@@ -50,8 +50,6 @@ def awkward(here, rng):
 def test_the_command_gives_the_librarys_numbers(here):
     options = "--target-column target --forbid height->growth --tier light,water --tier sugar --edge-odds 0.5"
     assert call("analyse", "example.csv", *options.split(), "--out", "out").exit_code == 0
-    from causalrates import Prior
-
     knowledge = {"forbidden": [("height", "growth")], "tiers": [["light", "water"], ["sugar"]]}
     expected = posterior(pd.read_csv("example.csv"), "target", prior=Prior(edge_odds=0.5), **knowledge)
     edges = pd.read_csv("out/edges.csv")

@@ -15,16 +15,13 @@ from causalrates.confidence.testing import LikelihoodRatio, NullLaws, likelihood
 from causalrates.data.reduction import statistics_of
 from causalrates.data.tables import Selection
 from causalrates.gaussian.regression import cox_wermuth
-from oracles import REFERENCE, frame_of, letters, random_weights, rows, written
-from test_posterior import reference_dag, reference_table
+from causalrates.gaussian.statistics import Moments, Statistics
+from oracles import REFERENCE, frame_of, letters, random_weights, reference_dag, reference_table, rows, written
 
 
-def tested(frame, dags, **options):
+def results_for(frame, dags, **options):
     result = confidence_set(frame, dags=dags, **options)
     return pd.concat([result.table, result.rejected]).set_index("dag").loc[dags]
-
-
-tested.__test__ = False
 
 
 def test_statistics_and_fits_match_numerical_maximisation(rng):
@@ -45,7 +42,7 @@ def test_statistics_and_fits_match_numerical_maximisation(rng):
         )
         expected = 2 * (best.fun + stats.multivariate_normal.logpdf(table, cov=covariance).sum())
         dag = tuple(oracles.masks(graph).tolist())
-        found = tested(pd.DataFrame(table, columns=letters(4)), [written(graph)]).iloc[0]
+        found = results_for(pd.DataFrame(table, columns=letters(4)), [written(graph)]).iloc[0]
         assert found["statistic"] == pytest.approx(expected, abs=1e-5) and found["df"] == 6 - graph.sum()
         assert likelihood_ratios(40 * covariance[None], 40, [dag])[0, 0] == pytest.approx(expected, abs=1e-5)
         a, delta = cox_wermuth(np.array([covariance] * 2), dag)
@@ -54,7 +51,7 @@ def test_statistics_and_fits_match_numerical_maximisation(rng):
 
 def test_interventional_statistics_match_pcalg():
     scores = pd.read_csv(REFERENCE / "scores.csv").query("peer == 'pcalg'")
-    found = tested(reference_table("int"), [reference_dag(name) for name in scores["dag"]], target="target")
+    found = results_for(reference_table("int"), [reference_dag(name) for name in scores["dag"]], target="target")
     assert np.ptp(found["statistic"].to_numpy() + 2 * scores["log_score"].to_numpy()) < 1e-9
 
 
@@ -78,6 +75,15 @@ def test_null_law_matches_a_high_precision_inversion(d, n):
     points = math.comb(d, 2) * np.array([0.3, 1, 1.3, 2, 4.0])
     found = NullLaws.observational(d, n).p_values(np.full((5, d), float(n)), points, "exact", np.zeros(5, int))
     assert found == pytest.approx([float(1 - mp.invertlaplace(transform, x)) for x in points], rel=1e-8)
+
+
+@pytest.mark.parametrize("d", [2, 3, 6, 40])
+def test_shared_quadrature_is_as_accurate_as_a_rule_for_each(d):
+    constraints = math.comb(d, 2)
+    points = stats.chi2.isf(np.append(1 - np.geomspace(1e-9, 0.5, 1500), np.geomspace(0.49, 1e-200, 1500)), constraints)
+    laws = NullLaws.observational(d, 10**14)
+    found = laws.p_values(np.full((3000, d), 1e14), points, "exact", np.zeros(3000, int))
+    assert found == pytest.approx(stats.chi2.sf(points, constraints), rel=1e-8, abs=0)
 
 
 def test_null_law_of_many_constraints_tends_to_chi_squared():
@@ -107,8 +113,6 @@ def test_exact_coverage_from_plain_rows(rng, d):
 @pytest.mark.parametrize("spread", [0.0, 1.0])
 @pytest.mark.parametrize("observed", [True, False])
 def test_exact_coverage_with_interventions(rng, means, spread, observed):
-    from causalrates.gaussian.statistics import Moments, Statistics
-
     weights = np.array([[0, 0.8, 0, 0.5], [0, 0, -0.6, 0], [0, 0, 0, 0.9], [0, 0, 0, 0]])
     settings = [{}, {1: 2.0}, {0: 1.0, 2: -1.0}][not observed :]
     shifts = rng.normal(size=(3, 4)) * (means == "per-condition")
@@ -124,7 +128,7 @@ def test_exact_coverage_with_interventions(rng, means, spread, observed):
         p_values.append(test.laws.p_values(degrees.T.copy(), terms.sum(axis=0), "exact")[0])
     assert np.mean(np.array(p_values) >= 0.05) == pytest.approx(0.95, abs=0.01)
     assert stats.kstest(p_values, "uniform").pvalue > 1e-3
-    assert tested(data, [written(weights != 0)], means=means)["p_value"].iloc[0] == pytest.approx(p_values[-1])
+    assert results_for(data, [written(weights != 0)], means=means)["p_value"].iloc[0] == pytest.approx(p_values[-1])
 
 
 @pytest.mark.parametrize(
@@ -144,7 +148,7 @@ def test_the_set_over_all_dags_equals_testing_each(rng, options, conditions):
         statistics_of(frame, Selection("target")),
         {key: options[key] for key in options.keys() & {"calibration", "means"}},
     )
-    each = pd.concat(tested(data, [written(graph)], **single) for graph in graphs)
+    each = pd.concat(results_for(data, [written(graph)], **single) for graph in graphs)
     result = confidence_set(frame, target="target", **options)
     expected, found = each[each["p_value"] >= 0.05].sort_index(), result.table.set_index("dag").sort_index()
     assert result.tested == len(graphs) and list(found.index) == list(expected.index) and len(found)

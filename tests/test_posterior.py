@@ -17,21 +17,7 @@ from causalrates.exact.summation import DagSum
 from causalrates.gaussian.model import total_effects
 from causalrates.graphs.dags import ancestry
 from causalrates.graphs.enumeration import count_dags
-from oracles import REFERENCE, frame_of, letters, random_weights
-
-
-def reference_table(case):
-    frame = pd.read_csv(REFERENCE / ("int_d4_n60.csv" if case.startswith("int") else "obs_d4_n60.csv"))
-    if case.startswith("int"):
-        return frame.assign(target=frame["target"].map({0: "", 2: "X2", 3: "X3"}))
-    return (frame - frame.mean() if case.endswith("xbar") else frame).assign(target="")
-
-
-def reference_dag(name):
-    graph = np.zeros((4, 4), bool)
-    for edge in pd.read_csv(REFERENCE / "dags.csv", index_col=0).fillna("").loc[name, "edges"].split():
-        graph[int(edge[0]) - 1, int(edge[2]) - 1] = True
-    return oracles.written(graph, ["X1", "X2", "X3", "X4"])
+from oracles import REFERENCE, frame_of, letters, random_weights, reference_dag, reference_table
 
 
 def test_scores_match_other_tools():

@@ -9,11 +9,15 @@ import time
 
 import pandas as pd
 import pytest
+import yaml
 
+from causalrates.studies import specs
+from causalrates.studies.cells import cells_of
 from oracles import ROOT
 from projects import ALL_KINDS, PAIR, Project
 
 CHAIN = {"simulate": 1, "evaluate": 1, "aggregate": 1, "fit": 1, "study_figure": 1}
+private_mounts = pytest.mark.skipif(subprocess.run("unshare -rm true", shell=True).returncode, reason="needs unshare")
 RATES = "results/studies/pair/rates.csv"
 
 
@@ -138,7 +142,7 @@ def test_a_bad_shard_is_named_and_a_rerun_is_right(tmp_path, expected):
         assert project.tables()[RATES] == expected[RATES]
 
 
-@pytest.mark.skipif(subprocess.run("unshare -rm true", shell=True).returncode, reason="needs a private mount")
+@private_mounts
 @pytest.mark.parametrize(("size", "message"), [("500k", "The shards need"), ("1320k", "The disk is full")])
 def test_a_full_disk_is_named_and_a_rerun_is_right(tmp_path, expected, size, message):
     project = Project(tmp_path, {"pair": PAIR})
@@ -167,6 +171,28 @@ def test_a_bad_config_is_named_before_any_job(tmp_path, studies, cause):
     assert not (tmp_path / "results").exists()
 
 
+@private_mounts
+def test_jobs_share_a_cold_cache_from_a_read_only_install(tmp_path):
+    code = "from causalrates import bivariate as b; print(b.simulate('S1', 1, [1, 1], 1, 9, 9, 300, 0)[0].sum())"
+    script = 'mount --bind -o ro "$1" "$1"; shift; for job in 1 2 3 4; do "$@" & done; wait; "$@" 2>&1'
+    command = ["unshare", "-rm", "sh", "-ec", script, "sh", ROOT / "lib", sys.executable, "-c", code]
+    result = subprocess.run(
+        command, env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}, capture_output=True, text=True
+    )
+    # The fifth job's messages are among its output: it found the cache whole, and compiled nothing.
+    assert len(result.stdout.split()) == 5 and len(set(result.stdout.split())) == 1
+    assert "Compiling kernels" in result.stderr and "Traceback" not in result.stderr
+
+
+def test_deleted_shards_are_made_again_only_when_needed(tmp_path):
+    project = Project(tmp_path, {"pair": PAIR})
+    project.run(RATES)
+    shutil.rmtree(tmp_path / "results/studies/pair/shards")
+    assert project.run(RATES) == {}
+    project.configure({"pair": PAIR | {"prior": {"beta": 2}}})
+    assert project.run(RATES, "--dry-run")["simulate"] == 1
+
+
 def test_a_failed_analysis_keeps_its_earlier_results(tmp_path):
     shutil.copy(ROOT / "lib/causalrates/examples/example.csv", tmp_path / "my 'data' $(x).csv")
     spec = {"files": ["my 'data' $(x).csv"], "target_column": "target"}
@@ -179,11 +205,6 @@ def test_a_failed_analysis_keeps_its_earlier_results(tmp_path):
 
 
 def test_the_cluster_config_asks_for_a_billion_replicates(tmp_path):
-    import yaml
-
-    from causalrates.studies import specs
-    from causalrates.studies.cells import cells_of
-
     paper = yaml.safe_load((ROOT / "config/cluster.yaml").read_text())["paper"]
     studies = yaml.safe_load((ROOT / "config/config.yaml").read_text())["paper"]["studies"]
     resolved = [specs.resolve("paper", name, given, 1, paper["scale"]) for name, given in studies.items()]

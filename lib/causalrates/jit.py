@@ -64,6 +64,11 @@ def helper(function: Callable[..., Any]) -> Any:
     return numba.njit(function, nogil=True, error_model="numpy")
 
 
+def inlined(function: Callable[..., Any]) -> Any:
+    """A helper that is always inlined, since a loop that holds a call does not vectorise."""
+    return numba.njit(function, nogil=True, error_model="numpy", forceinline=True)
+
+
 def kernel(function: Callable[..., Any], **options: Any) -> Any:
     """Compile a function that Python calls, and cache it outside the installation."""
     compiled: Any = numba.njit(function, nogil=True, error_model="numpy", **options)

@@ -128,7 +128,8 @@ def step_settings(script, step=None, view=specs.for_evaluation):
     def settings(wildcards):
         spec = study(wildcards)[0]
         source = step and f"causalrates.studies.{spec['kind']}.{step}"
-        return settings_for(script, source, spec=view(spec))
+        # Named here too, so that a new sampler is noticed after the shards have been deleted.
+        return settings_for(script, source, spec=view(spec), simulated_by=code("simulate"))
 
     return settings
 

@@ -8,8 +8,9 @@ import numpy as np
 
 from causalrates.bivariate.structures import Theta, check_counts, position
 from causalrates.errors import InputError
+from causalrates.gaussian.elementary import exp, log, log1p
 from causalrates.gaussian.scores import gain, gain_constant, log_evidence_alone
-from causalrates.jit import helper, kernel
+from causalrates.jit import kernel
 
 
 @dataclass(frozen=True)
@@ -37,12 +38,6 @@ class Prior:
         return density - (math.log(2 * math.pi * spread) + w * w / spread) / 2
 
 
-@helper
-def _log_unexplained(explained: float) -> float:
-    # log is the quicker of the two, and loses nothing once the share is not small.
-    return math.log(1 - explained) if explained > 0.01 else math.log1p(-explained)
-
-
 @kernel
 def _log_odds(
     sx: np.ndarray, sy: np.ndarray, n: float, m: float, alpha: tuple[float, ...], two_beta: float, lam: float
@@ -58,58 +53,41 @@ def _log_odds(
         effect1, cause2 = sx[0, index] + sy[0, index] + two_beta, sx[1, index] + sy[1, index] + 1 / lam
         effect2, cause1 = sx[1, index] + two_beta, sx[0, index] + 1 / lam
         explained2 = x12 * x12 / (effect2 * cause1)
-        left1, left2 = _log_unexplained((x12 + y12) ** 2 / (effect1 * cause2)), _log_unexplained(explained2)
-        total1, total2 = math.log(effect1), math.log(effect2)
+        left1, left2 = log1p(-(x12 + y12) * (x12 + y12) / (effect1 * cause2)), log1p(-explained2)
+        total1, total2 = log(effect1), log(effect2)
         # The terms in n/2 are kept apart, since they may cancel between S1 and S2.
-        rest1 = gain(first, m, a1, a5, total1, math.log(cause2), left1) + gain(0.0, n, a2, a6, total2, 0.0, 0.0)
-        rest2 = gain(second, 0.0, a4, a6, total2, math.log(cause1), left2) + gain(0.0, n, a3, a5, total1, 0.0, 0.0)
-        difference = left1 - left2
-        if abs(difference) < -1e-4 * left2:
-            more1, more2 = sy[0, index] + (two_beta - 1 / lam), sy[1, index] + (1 / lam - two_beta)
-            growth = more1 * effect2 + more2 * cause1 + more1 * more2
-            drop = (explained2 * growth - y12 * (2 * x12 + y12)) / (effect1 * cause2)
-            difference = math.log1p(drop / (1 - explained2))
+        rest1 = gain(first, m, a1, a5, total1, log(cause2), left1) + gain(0.0, n, a2, a6, total2, 0.0, 0.0)
+        rest2 = gain(second, 0.0, a4, a6, total2, log(cause1), left2) + gain(0.0, n, a3, a5, total1, 0.0, 0.0)
+        more1, more2 = sy[0, index] + (two_beta - 1 / lam), sy[1, index] + (1 / lam - two_beta)
+        growth = more1 * effect2 + more2 * cause1 + more1 * more2
+        drop = (explained2 * growth - y12 * (2 * x12 + y12)) / (effect1 * cause2)
+        from_increments = log1p(drop / (1 - explained2))
+        difference = from_increments if abs(left1 - left2) < -1e-4 * left2 else left1 - left2
         odds[0, index] = rest1 - n / 2 * left1
         odds[1, index] = rest2 - n / 2 * left2
         odds[2, index] = rest1 - rest2 - n / 2 * difference
     return odds
 
 
-@helper
-def _relative_to(structure: int, odds13: float, odds23: float, odds12: float) -> tuple[float, float, float]:
-    if structure == 0:
-        return 0.0, -odds12, -odds13
-    if structure == 1:
-        return odds12, 0.0, -odds23
-    return odds13, odds23, 0.0
-
-
-@helper
-def _log_sum(a: float, b: float) -> float:
-    gap = -abs(a - b)
-    return max(a, b) if gap < -40 else max(a, b) + math.log(1 + math.exp(gap))
+@kernel
+def _normalise(odds13: np.ndarray, odds23: np.ndarray, odds12: np.ndarray) -> None:
+    """Turn the odds into log posteriors in place, working relative to the best structure."""
+    for index in range(len(odds12)):
+        one, two, between = odds13[index], odds23[index], odds12[index]
+        third_best, first_better = max(one, two) <= 0, between >= 0
+        a = one if third_best else min(between, 0.0)
+        b = two if third_best else min(-between, 0.0)
+        c = 0.0 if third_best else -(one if first_better else two)
+        total = log1p(exp(min(a, b)) + exp(max(a, b) if third_best else c))
+        odds13[index], odds23[index], odds12[index] = a - total, b - total, c - total
 
 
 @kernel
-def _normalise(odds: np.ndarray) -> None:
-    for index in range(odds.shape[1]):
-        odds13, odds23, odds12 = odds[0, index], odds[1, index], odds[2, index]
-        best = 2 if max(odds13, odds23) <= 0 else (0 if odds12 >= 0 else 1)
-        a, b, c = _relative_to(best, odds13, odds23, odds12)
-        others = 0.0
-        for value in (b if best == 0 else a, b if best == 2 else c):
-            others += 0.0 if value < -700 else math.exp(value)
-        total = others if others < 1e-16 else math.log1p(others)
-        odds[0, index], odds[1, index], odds[2, index] = a - total, b - total, c - total
-
-
-@kernel
-def _against(odds: np.ndarray, truth: int) -> np.ndarray:
-    against = np.empty(odds.shape[1])
-    for index in range(len(against)):
-        a, b, c = _relative_to(truth, odds[0, index], odds[1, index], odds[2, index])
-        against[index] = _log_sum(b if truth == 0 else a, b if truth == 2 else c)
-    return against
+def _log_sums(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    sums = np.empty(len(first))
+    for index in range(len(sums)):
+        sums[index] = max(first[index], second[index]) + log1p(exp(-abs(first[index] - second[index])))
+    return sums
 
 
 def pairwise_log_odds(sx: np.ndarray, sy: np.ndarray, n: int, m: int, prior: Prior) -> np.ndarray:
@@ -128,7 +106,7 @@ def log_posterior(sx: np.ndarray, sy: np.ndarray, n: int, m: int, prior: Prior |
     [[0.333, 0.333, 0.333]]
     """
     odds = pairwise_log_odds(sx, sy, n, m, prior or Prior())
-    _normalise(odds)
+    _normalise(*odds)
     return odds.T
 
 
@@ -136,7 +114,10 @@ def log_odds_against(
     truth: str, sx: np.ndarray, sy: np.ndarray, n: int, m: int, prior: Prior | None = None
 ) -> np.ndarray:
     """log((1 − P)/P) for the structure `truth`, accurate where 1 − P underflows."""
-    return _against(pairwise_log_odds(sx, sy, n, m, prior or Prior()), position(truth))
+    index, (odds13, odds23, odds12) = position(truth), pairwise_log_odds(sx, sy, n, m, prior or Prior())
+    if index == 0:
+        return _log_sums(-odds12, -odds13)
+    return _log_sums(odds12, -odds23) if index == 1 else _log_sums(odds13, odds23)
 
 
 def log_evidence(sx: np.ndarray, sy: np.ndarray, n: int, m: int, prior: Prior | None = None) -> np.ndarray:

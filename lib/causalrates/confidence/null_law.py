@@ -16,9 +16,10 @@ import numpy as np
 
 from causalrates.jit import helper, kernel
 
-STEP = 0.09
+STEP = 0.1
 BEND = math.tan(math.pi / 8)  # midway between the angles at which the integrand stops decaying
 MOST_NODES = 200
+SERIES_TERMS = 18
 
 
 @helper
@@ -75,7 +76,7 @@ def _slopes(terms: np.ndarray, t: float, pole: float) -> tuple[float, float]:
 
 @helper
 def _contour(terms: np.ndarray, x: float, nodes: np.ndarray, weights: np.ndarray) -> tuple[int, float]:
-    """Fill a quadrature rule for statistics from x upward. Returns its size, and how far it may be used."""
+    """Fill a quadrature rule for statistics from x upward. Returns its size, and the spread of statistics there."""
     pole = np.inf
     for index in range(len(terms)):
         pole = min(pole, terms[index, 1] / terms[index, 0] / 2)
@@ -98,10 +99,22 @@ def _contour(terms: np.ndarray, x: float, nodes: np.ndarray, weights: np.ndarray
         height = cmath.exp(_cumulant(terms, t) - origin - t * x) / t
         nodes[size], weights[size] = t, height * scale * complex(BEND * sinh, cosh) * STEP / math.pi
         size += 1
-        if abs(weights[size - 1]) <= 1e-13 * abs(weights[0]):
+        if abs(weights[size - 1]) <= 1e-11 * abs(weights[0]):
             break
     weights[0] /= 2
-    return size, x + 1.5 / scale
+    return size, 1 / scale
+
+
+@helper
+def _expand(nodes: np.ndarray, weights: np.ndarray, shift: float, radius: float, series: np.ndarray) -> None:
+    """The Taylor series, in units of `radius`, of the rule's sum less its trend, about a point `shift` past its own."""
+    series.fill(0.0)
+    for node in range(len(nodes)):
+        slope = nodes[0] - nodes[node]
+        term = weights[node] * cmath.exp(slope * shift)
+        for order in range(SERIES_TERMS):
+            series[order] += term.imag
+            term *= slope * radius
 
 
 @kernel
@@ -116,7 +129,8 @@ def tail_probabilities(
     """
     tails = np.zeros(len(statistics))
     nodes, weights = np.empty(MOST_NODES, dtype=np.complex128), np.empty(MOST_NODES, dtype=np.complex128)
-    terms, size, start, reach = np.empty((0, 3)), 0, 0.0, 0.0
+    terms, series, size = np.empty((0, 3)), np.empty(SERIES_TERMS), 0
+    start = reach = spread = middle = radius = 0.0
     for index, x in enumerate(statistics):
         if index == 0 or laws[index] != laws[index - 1]:
             terms, reach = _net_terms(saturated, rows, degrees[index]), 0.0
@@ -126,10 +140,17 @@ def tail_probabilities(
             tails[index] = 1.0
             continue
         if x > reach:
-            start = x
-            size, reach = _contour(terms, x, nodes, weights)
-        total = 1.0 if nodes[0].real < 0 else 0.0
-        for node in range(size):
-            total += (weights[node] * cmath.exp(nodes[node] * (start - x))).imag
+            start, middle, radius = x, 0.0, 0.0
+            size, spread = _contour(terms, x, nodes, weights)
+            reach = x + 2.5 * spread
+        # Thousands of DAGs may share a law, so near neighbours share a series too.
+        if x > middle + radius:
+            radius = min(x / 7, spread / 2)
+            middle = x + radius
+            _expand(nodes[:size], weights, middle - start, radius, series)
+        total = 0.0
+        for order in range(SERIES_TERMS, 0, -1):
+            total = series[order - 1] + total * ((x - middle) / (radius * order))
+        total = total * math.exp(nodes[0].real * (start - x)) + (nodes[0].real < 0)
         tails[index] = min(max(total, 0.0), 1.0)
     return tails

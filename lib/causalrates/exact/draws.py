@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from causalrates.exact.recursion import Sums
-from causalrates.exact.scaled import double_products, power_of_two, split
+from causalrates.exact.scaled import double_products, split
+from causalrates.gaussian.elementary import power_of_two
 from causalrates.graphs.bits import without_bit
 from causalrates.jit import helper, kernel
 from causalrates.progress import Progress, silent

@@ -16,7 +16,8 @@ from typing import NamedTuple
 import numpy as np
 
 from causalrates.exact.orders import best_prefixes, best_suffixes
-from causalrates.exact.scaled import LOG_TWO, NOTHING, double_products, power_of_two, split, split_all
+from causalrates.exact.scaled import LOG_TWO, NOTHING, double_products, split, split_all
+from causalrates.gaussian.elementary import log, power_of_two
 from causalrates.graphs.bits import size_of, with_gap, without_bit
 from causalrates.jit import helper, kernel, reordering_kernel
 
@@ -50,7 +51,8 @@ def sum_subsets(scores: np.ndarray) -> None:
                 exponents[upper] = top
         step *= 2
     for index in range(len(scores)):
-        scores[index] = math.log(mantissas[index]) + exponents[index] * LOG_TWO
+        value = log(mantissas[index]) + exponents[index] * LOG_TWO
+        scores[index] = value if mantissas[index] > 0 else -np.inf
 
 
 @kernel

@@ -5,38 +5,20 @@ and the loops vectorise.
 """
 
 import math
-from typing import Any
 
 import numpy as np
-from numba.core import types
-from numba.extending import intrinsic
 
-from causalrates.jit import helper
+from causalrates.gaussian.elementary import exp
+from causalrates.jit import helper, inlined
 
 NOTHING = -(1 << 55)  # the exponent of zero; a few dozen of them add up without overflow
 LOG_TWO = math.log(2)
 
 
-@intrinsic
-def _as_float(typing_context: Any, bits: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.bitcast(arguments[0], context.get_value_type(types.float64))
-
-    return types.float64(types.int64), emit
-
-
-@helper
-def power_of_two(exponent: int) -> float:
-    """2 ** exponent, or 0 where that underflows."""
-    return _as_float(max(exponent + 1023, 0) << 52)  # type: ignore[call-arg]
-
-
-@helper
+@inlined
 def split(logarithm: float) -> tuple[float, int]:
-    if logarithm == -np.inf:
-        return 0.0, NOTHING
-    exponent = math.floor(logarithm * (1 / LOG_TWO))
-    return math.exp(logarithm - exponent * LOG_TWO), exponent
+    exponent = int(np.floor(max(logarithm * (1 / LOG_TWO), NOTHING)))
+    return exp(logarithm - exponent * LOG_TWO), exponent
 
 
 @helper

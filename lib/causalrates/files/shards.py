@@ -3,6 +3,7 @@
 import contextlib
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -76,10 +77,13 @@ def _wrap(values: np.ndarray, kind: pa.DataType) -> pa.Array:
 def write_shard(path: Path, holds: Identity, names: Sequence[str], drawn: Iterable[tuple[int, np.ndarray]]) -> None:
     columns = {"cell": pa.int32()} | dict.fromkeys(names, pa.float64())
     schema = pa.schema([field.with_nullable(False) for field in pa.schema(columns)], _schema({}, holds).metadata)
-    # Random floats do not compress, and trying costs more than drawing them.
-    options = {"compression": {"cell": "snappy"}, "use_dictionary": False, "write_statistics": False}
+    batches = iter(drawn)
+    first = next(batches)
+    # Random floats do not compress, and trying costs more than drawing them. Fixed targets' sums do.
+    fixed = ["cell", *(name for name, row in zip(names, first[1], strict=True) if row[0] == row[-1])]
+    options = {"compression": dict.fromkeys(fixed, "snappy"), "use_dictionary": False, "write_statistics": False}
     with whole(path) as partial, pq.ParquetWriter(partial, schema, write_page_checksum=True, **options) as writer:
-        for cell, packed in drawn:
+        for cell, packed in chain([first], batches):
             cells = _wrap(np.full(packed.shape[1], cell, dtype=np.int32), pa.int32())
             writer.write_batch(pa.record_batch([cells, *(_wrap(row, pa.float64()) for row in packed)], schema=schema))
 

@@ -11,6 +11,7 @@ import numpy as np
 from numba.core import types
 from numba.extending import intrinsic
 
+from causalrates.gaussian.elementary import log
 from causalrates.graphs.bits import with_gap
 from causalrates.jit import helper, kernel
 
@@ -74,4 +75,6 @@ def fill_log_unexplained(minors: np.ndarray, node: int, out: np.ndarray) -> None
     """log(1 − R²) of a node on each of its parent sets."""
     for column in range(len(out)):
         parents = with_gap(column, node)
-        out[column] = math.log(minors[parents | 1 << node] / minors[parents])
+        out[column] = minors[parents | 1 << node] / minors[parents]
+    for column in range(len(out)):
+        out[column] = log(out[column])

@@ -16,6 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from causalrates.errors import InputError
+from causalrates.gaussian.elementary import log
 from causalrates.gaussian.minors import correlation_minors, fill_log_unexplained
 from causalrates.gaussian.statistics import Conditions, pool
 from causalrates.graphs.bits import with_gap
@@ -116,7 +117,7 @@ def score_table(conditions: Conditions, per_condition: bool, prior: Hyperparamet
                 sizes[subset + (1 << node)] = sizes[subset] + 1
         minors = correlation_minors(matrix)
         for subset in range(len(minors)):
-            log_dets[subset] += math.log(minors[subset])
+            log_dets[subset] += log(minors[subset])
         for size in range(variables):
             constants[size] = size * prior.log_edge_odds + gain_constant(
                 rows, prior.shape + size / 2, prior.shape, size, prior.ridge, 1 / prior.ridge
