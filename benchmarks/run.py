@@ -5,6 +5,7 @@
 
 import json
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -30,7 +31,7 @@ def library(name: str, *arguments: Any) -> tuple[Any, float]:
 
 
 def workflow(folder: Path, settings: dict[str, Any], target: str, cores: int = 2) -> Measured:
-    for made in ("results", "paper_figures", ".snakemake"):
+    for made in ("results", "paper_figures", "logs", ".snakemake"):
         shutil.rmtree(folder / made, ignore_errors=True)
     (folder / "settings.json").write_text(json.dumps(settings))
     return command("causalrates", "run", target, "--cores", cores, "--configfile", "settings.json", cwd=folder)
@@ -67,9 +68,22 @@ def throughput(folder: Path) -> Iterator[Row]:
     yield Row("1e8 replicates, two cores", "workflow", two, "one core", one.seconds)
 
 
+def job_usage(folder: Path) -> dict[str, Measured]:
+    """The most that a job of each rule and study used, from the logs."""
+    usage: dict[str, Measured] = {}
+    for log in (folder / "logs").rglob("*.log"):
+        name, used = (
+            f"{log.parent.name}/{log.stem.split('-')[0]}",
+            re.findall(r"Used (\S+) s .* (\d+) MB", log.read_text()),
+        )
+        usage[name] = Measured(*map(max, usage.get(name, (0, 0)), map(float, used[0])))
+    return usage
+
+
 def papers(folder: Path) -> Iterator[Row]:
     workflow(folder, {"paper": {"scale": 0.05}}, "all")
     usual = workflow(folder, {}, "all")
+    before = job_usage(folder)
     yield Row("Both papers", "workflow", usual)
     yield Row("Both papers again, with nothing to do", "workflow", command("causalrates", "run", cwd=folder))
     (folder / "paper_figures" / "concentration.pdf").unlink()
@@ -83,6 +97,9 @@ def papers(folder: Path) -> Iterator[Row]:
         "the default",
         usual.seconds,
     )
+    after = job_usage(folder)
+    worst = max(before, key=lambda job: after[job].megabytes / before[job].megabytes)
+    yield Row(f"Its job that grew most, {worst}, from {before[worst].megabytes:.0f} MB", "workflow", after[worst])
     cluster = HERE.parent / "config" / "cluster.yaml"
     yield Row(
         "Dry run of the cluster config",

@@ -7,6 +7,7 @@ import gc
 import importlib.util
 import json
 import os
+import resource
 import runpy
 import sys
 from pathlib import Path
@@ -30,6 +31,9 @@ def main(library: str, threads: str, settings_text: str, *paths: str) -> int:
     except (InputError, OSError, MemoryError) as error:
         print(f"Error: {describe_failure(error)}", file=sys.stderr)
         return 2
+    usage = resource.getrusage(resource.RUSAGE_SELF)
+    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    print(f"Used {usage.ru_utime + usage.ru_stime:.1f} s of processor time and {megabytes:.0f} MB.")
     gc.freeze()
     return 0
 

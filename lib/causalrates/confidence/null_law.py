@@ -108,13 +108,17 @@ def _contour(terms: np.ndarray, x: float, nodes: np.ndarray, weights: np.ndarray
 @helper
 def _expand(nodes: np.ndarray, weights: np.ndarray, shift: float, radius: float, series: np.ndarray) -> None:
     """The Taylor series, in units of `radius`, of the rule's sum less its trend, about a point `shift` past its own."""
-    series.fill(0.0)
+    terms, slopes = np.empty_like(nodes), np.empty_like(nodes)
     for node in range(len(nodes)):
-        slope = nodes[0] - nodes[node]
-        term = weights[node] * cmath.exp(slope * shift)
-        for order in range(SERIES_TERMS):
-            series[order] += term.imag
-            term *= slope * radius
+        terms[node] = weights[node] * cmath.exp((nodes[0] - nodes[node]) * shift)
+        slopes[node] = (nodes[0] - nodes[node]) * radius
+    factorial = 1.0
+    for order in range(SERIES_TERMS):
+        total = 0.0
+        for node in range(len(nodes)):
+            total += terms[node].imag
+            terms[node] *= slopes[node]
+        series[order], factorial = total / factorial, factorial * (order + 1)
 
 
 @kernel
@@ -150,7 +154,7 @@ def tail_probabilities(
             _expand(nodes[:size], weights, middle - start, radius, series)
         total = 0.0
         for order in range(SERIES_TERMS, 0, -1):
-            total = series[order - 1] + total * ((x - middle) / (radius * order))
+            total = series[order - 1] + total * ((x - middle) / radius)
         total = total * math.exp(nodes[0].real * (start - x)) + (nodes[0].real < 0)
         tails[index] = min(max(total, 0.0), 1.0)
     return tails

@@ -1,43 +1,20 @@
 """A confidence set of DAGs, and its summaries."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import permutations
-from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
+from causalrates.confidence.strings import model_strings
 from causalrates.errors import InputError
 from causalrates.gaussian.statistics import Statistics
-from causalrates.graphs.dags import adjacencies, ancestry, family_string
+from causalrates.graphs.dags import adjacencies, ancestry
 from causalrates.graphs.equivalence import describe, essential_graph, separated_by
 from causalrates.graphs.inclusion import minimal_members
 
 MOST_ORDERED = 8  # variables whose orderings can be listed
-
-
-@lru_cache(maxsize=64)
-def _family_strings(node: int, masks: tuple[int, ...], names: tuple[str, ...]) -> pa.Array:
-    return pa.array([family_string(node, mask, names) for mask in masks], pa.large_string())
-
-
-def _joined(dags: np.ndarray, names: tuple[str, ...]) -> pa.Array:
-    parts = []
-    for node in range(len(names)):
-        codes, masks = (
-            (dags[:, node], range(1 << len(names))) if dags.dtype == np.uint8 else pd.factorize(dags[:, node])
-        )
-        parts.append(_family_strings(node, tuple(map(int, masks)), names).take(codes))
-    return pc.binary_join_element_wise(*parts, pa.scalar("", pa.large_string()))
-
-
-def model_strings(dags: np.ndarray, names: tuple[str, ...]) -> Any:
-    """One per row of parent masks. Each distinct family is written once, as there may be millions of rows."""
-    pieces = [_joined(dags[start : start + 100_000], names) for start in range(0, len(dags), 100_000)]
-    return pa.chunked_array(pieces, pa.large_string()).to_pandas()
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -7,7 +7,8 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
-from causalrates.confidence.result import ConfidenceSet, model_strings
+from causalrates.confidence.result import ConfidenceSet
+from causalrates.confidence.strings import model_strings
 from causalrates.confidence.testing import LikelihoodRatio, check_level
 from causalrates.data.reduction import statistics_of
 from causalrates.data.tables import Selection
@@ -17,6 +18,7 @@ from causalrates.graphs.dags import Dag, as_dag
 from causalrates.graphs.enumeration import MOST_VARIABLES, all_classes, all_dags
 from causalrates.graphs.equivalence import essential_graph
 from causalrates.graphs.knowledge import Knowledge, Pairs
+from causalrates.jit import kernel
 
 Results = dict[str, np.ndarray]
 
@@ -38,6 +40,33 @@ def _listing(variables: int, targets: tuple[int, ...]) -> tuple[np.ndarray, np.n
     return (grouped, np.cumsum(classes.sizes) - classes.sizes, np.bitwise_count(classes.first_members).sum(axis=1))
 
 
+@kernel
+def _screen(
+    dags: np.ndarray, eligible: np.ndarray, terms: np.ndarray, degrees: np.ndarray, kinds: np.ndarray, ceiling: float
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """The eligible DAGs with a statistic up to the ceiling: their rows, statistics, degrees and laws.
+
+    A law depends only on the multiset of the families' kinds, which is packed in sorted order into one number.
+    """
+    variables, count = dags.shape[1], 0
+    rows, laws = np.empty(len(dags), dtype=np.int64), np.zeros(len(dags), dtype=np.int64)
+    statistics, found = np.empty(len(dags)), np.empty(dags.shape)
+    for row in range(len(dags)):
+        total = 0.0
+        for node in range(variables):
+            total += terms[node, dags[row, node]]
+        if eligible[row] and total <= ceiling:
+            rows[count], statistics[count] = row, max(total, 0.0)
+            for node in range(variables):
+                kind, place = kinds[node, dags[row, node]], 0
+                for other in range(variables):
+                    place += kinds[other, dags[row, other]] < kind + (other < node)
+                laws[count] |= kind << 8 * place
+                found[count, node] = degrees[node, dags[row, node]]
+            count += 1
+    return rows[:count], statistics[:count], found[:count], laws[:count]
+
+
 def _results(
     test: LikelihoodRatio, degrees: np.ndarray, statistics: np.ndarray, p_values: np.ndarray, edges: np.ndarray
 ) -> Results:
@@ -48,7 +77,7 @@ def _results(
 
 def _retained(results: Results, level: float) -> tuple[np.ndarray, Results]:
     kept = np.flatnonzero(results["p_value"] >= 1 - level)
-    kept = kept[np.lexsort((-results["p_value"][kept], results["edges"][kept]))]
+    kept = kept[np.argsort(2 * results["edges"][kept] - results["p_value"][kept])]
     return kept, {name: values[kept] for name, values in results.items()}
 
 
@@ -67,22 +96,16 @@ def _over_all(
     if not eligible.any():
         raise InputError("There is no DAG to test: max_edges and the knowledge rule out every one.")
     families = test.families((np.arange(1 << variables)[:, None] & ~(1 << nodes)).astype(np.uint8))
-    statistics = np.zeros(len(sizes))
-    for terms, parents in zip(families.terms, classes.first_members.T, strict=True):
-        statistics += terms.take(parents)
     # No law lies above the empty DAG's, so its critical value rules out most classes at no cost.
     ceiling = test.laws.critical_value(families.degrees[:, 0], level, calibration, steps=0)
-    candidates = np.flatnonzero((statistics <= ceiling) & eligible)
-    masks, statistics = classes.first_members[candidates], np.maximum(statistics[candidates], 0.0)
-    # A law depends only on the multiset of the nodes' (rows, degrees).
-    kinds = np.unique(test.laws.rows[:, None] + 1j * families.degrees, return_inverse=True)[1]
-    laws = np.sort(kinds.reshape(variables, -1).astype(np.uint8)[nodes, masks], axis=1) @ 256**nodes
-    degrees = families.degrees[nodes, masks]
+    kinds = np.unique(test.laws.rows[:, None] + 1j * families.degrees, return_inverse=True)[1].reshape(variables, -1)
+    candidates, statistics, degrees, laws = _screen(classes.first_members, eligible, *families, kinds, ceiling)
+    laws = np.unique(laws, return_inverse=True)[1]
     p_values = test.laws.p_values(degrees, statistics, calibration, laws, floor=1 - level)
     kept, results = _retained(_results(test, degrees, statistics, p_values, edges[candidates]), level)
     tested, sizes = int(sizes[eligible].sum()), sizes[candidates[kept]]
     rows = np.arange(sizes.sum()) + np.repeat(starts[candidates[kept]] - (np.cumsum(sizes) - sizes), sizes)
-    return ConfidenceSet(data, level, tested, grouped[rows], sizes, results)
+    return ConfidenceSet(data, level, tested, grouped.take(rows, axis=0), sizes, results)
 
 
 def _stacked(variables: int, dags: Iterable[Dag]) -> np.ndarray:

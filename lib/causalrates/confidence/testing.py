@@ -38,7 +38,9 @@ class NullLaws:
     def constraints(self, degrees: np.ndarray) -> np.ndarray:
         """ν: the parameters of the saturated model, less those of each DAG."""
         saturated = (self.saturated[:, 0] - self.saturated[:, 1] + 1).sum()
-        return (saturated - self.rows.sum() - np.count_nonzero(self.rows) + degrees.sum(axis=-1)).astype(int)
+        return (saturated - self.rows.sum() - np.count_nonzero(self.rows) + degrees @ np.ones(len(self.rows))).astype(
+            int
+        )
 
     def p_values(
         self,
@@ -48,17 +50,18 @@ class NullLaws:
         laws: np.ndarray | None = None,
         floor: float = 0.0,
     ) -> np.ndarray:
-        """Equal numbers in `laws` promise equal laws. A p-value below `floor` may be given as 0."""
+        """Equal natural numbers in `laws` promise equal laws. A p-value below `floor` may be given as 0."""
         if calibration == "chi2":
             from scipy.special import chdtrc
 
             constraints = self.constraints(degrees)
             return np.where(constraints > 0, chdtrc(np.maximum(constraints, 1), statistics), 1.0)
         laws = np.arange(len(statistics)) if laws is None else laws
-        order, tails = np.lexsort((statistics, laws)), np.empty(len(statistics))
-        tails[order] = tail_probabilities(
-            self.saturated, self.rows, degrees[order], laws[order], statistics[order], floor
-        )
+        # Two sorts, the second a radix sort on small integers, are several times quicker than lexsort.
+        order, tails = np.argsort(statistics), np.empty(len(statistics))
+        order = order[np.argsort(laws[order].astype(np.min_scalar_type(laws.max(initial=0))), kind="stable")]
+        degrees = degrees.take(order, axis=0)
+        tails[order] = tail_probabilities(self.saturated, self.rows, degrees, laws[order], statistics[order], floor)
         return tails
 
     def critical_value(self, degrees: np.ndarray, level: float, calibration: str, steps: int = 10) -> float:

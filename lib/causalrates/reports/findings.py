@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from causalrates.confidence.result import ConfidenceSet, model_strings
+from causalrates.confidence.result import ConfidenceSet
 from causalrates.confidence.sets import confidence_set
+from causalrates.confidence.strings import model_strings
 from causalrates.errors import InputError, listed
 from causalrates.exact.inference import Posterior
 from causalrates.graphs.dags import Dag
