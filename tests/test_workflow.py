@@ -143,11 +143,14 @@ def test_a_bad_shard_is_named_and_a_rerun_is_right(tmp_path, expected):
 
 
 @private_mounts
-@pytest.mark.parametrize(("size", "message"), [("500k", "The shards need"), ("1320k", "The disk is full")])
-def test_a_full_disk_is_named_and_a_rerun_is_right(tmp_path, expected, size, message):
+@pytest.mark.parametrize(
+    ("mount", "message"), [("results", "The shards need"), ("results/studies", "The disk is full")]
+)
+def test_a_full_disk_is_named_and_a_rerun_is_right(tmp_path, expected, mount, message):
+    # The check before the first job measures results/, so a small disk below it fills up during a write.
     project = Project(tmp_path, {"pair": PAIR})
-    script = f'mkdir results; mount -t tmpfs -o size={size} none results; "$@" && exit 1; '
-    script += f'mount -o remount,size=50m results; "$@"; cp {RATES} .'
+    script = f'mkdir -p {mount}; mount -t tmpfs -o size=500k none {mount}; "$@" && exit 1; '
+    script += f'mount -o remount,size=50m {mount}; "$@"; cp {RATES} .'
     result = project.attempt(RATES, prefix=["unshare", "-rm", "sh", "-c", script, "sh"])
     assert message in result.stdout and "Traceback" not in result.stdout
     assert (tmp_path / "rates.csv").read_bytes() == expected[RATES]
