@@ -16,8 +16,8 @@ Z90 = 1.6449
 AGAINST = r"Log odds against the truth, $\log[(1-P)/P]$"
 
 
-def draw_log_odds(axes: Axes, study: Results, paths: bool) -> pd.DataFrame:
-    cells = study.outcome("against").copy()
+def draw_log_odds(axes: Axes, study: Results, shares: Sequence[float], paths: bool) -> pd.DataFrame:
+    cells = study.outcome("against").query("eta in @shares")
     for series, (eta, rows) in enumerate(cells.groupby("eta")):
         rate, reach = exponent(*parameters_of(study.spec), eta), Z90 * rows["predicted_deviation"]
         band(axes, rows["N"], rows["predicted"] - reach, rows["predicted"] + reach, series)
@@ -34,7 +34,9 @@ def draw_log_odds(axes: Axes, study: Results, paths: bool) -> pd.DataFrame:
 
 def concentration(studies: Sequence[Results]) -> Drawing:
     figure, axes = panels(2, height=2.9)
-    tables = [draw_log_odds(panel, study, paths=True) for panel, study in zip(axes, studies, strict=True)]
+    tables = [
+        draw_log_odds(panel, study, study.spec["eta"], paths=True) for panel, study in zip(axes, studies, strict=True)
+    ]
     for index, study in enumerate(studies):
         title(axes[index], index, f"Truth $S^{study.spec['truth'][1]}$")
     return figure, stacked(studies, tables)

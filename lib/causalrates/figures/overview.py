@@ -18,22 +18,21 @@ _AXES = {
     "weight_1": "Weight of the first component",
     "n": "Sample size $n$",
 }
-MOST_PANELS, MOST_SERIES = 12, 12
+MOST_PANELS, MOST_SERIES, MOST_SHARES = 12, 12, 4
 
 
 def _bivariate(study: Results) -> Drawing:
     figure, (growth, fitted) = panels(2, height=2.9)
     rates = study.rates.sort_values("eta")
+    shown = rates["eta"].iloc[np.linspace(0, len(rates) - 1, min(len(rates), MOST_SHARES)).round().astype(int)].tolist()
     if study.spec["truth"] == "S3":
-        for series, eta in enumerate(rates["eta"]):
+        for series, eta in enumerate(shown):
             draw_doubt(growth, study, eta, series)
-        growth.legend(growth.get_legend_handles_labels()[0], [rf"$\eta={eta:g}$" for eta in rates["eta"]])
+        growth.legend(growth.get_legend_handles_labels()[0], [rf"$\eta={eta:g}$" for eta in shown])
         growth.set_ylabel(DOUBT)
-    else:
-        draw_log_odds(growth, study, paths=False)
-    if study.spec["truth"] == "S3":
         fitted.axhline(-0.5, color="C1", label="Theory")
     else:
+        draw_log_odds(growth, study, shown, paths=False)
         shares = np.linspace(0, 1, 101)
         fitted.plot(shares, exponent(*parameters_of(study.spec), shares), color="C1", label="Theory")
     points(fitted, rates["eta"], rates["estimate"], 0, 1.96 * rates["std_error"], "Fitted, with 95% interval")
@@ -42,6 +41,10 @@ def _bivariate(study: Results) -> Drawing:
     title(growth, 0, f"Truth $S^{study.spec['truth'][1]}$: medians and 90% ranges")
     title(fitted, 1, "Rates")
     return figure, study.outcome("against")
+
+
+def _setting(name: str, value: object) -> str:
+    return f"truth: {value}" if name == "truth" else f"{name.replace('_', ' ')} = {value:.10g}"
 
 
 def _retention(study: Results) -> Drawing:
@@ -63,7 +66,7 @@ def _retention(study: Results) -> Drawing:
         panel.axhline(study.spec["level"], **GUIDE)
         panel.set(xlabel=_AXES[x], xscale="log" if x == "n" else "linear", ylim=(-0.03, 1.03))
         if others:
-            title(panel, index, ", ".join(f"{name} {value}" for name, value in zip(others, key, strict=True)))
+            title(panel, index, ", ".join(_setting(name, value) for name, value in zip(others, key, strict=True)))
     for panel in axes[len(groups) :]:
         panel.set_axis_off()
     figure.supylabel("Share retained (lines: predicted)", size="medium")

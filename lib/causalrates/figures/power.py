@@ -13,7 +13,7 @@ def power_plot(plan: Plan) -> bytes:
         figure, (axes,) = panels(1, height=3.3, width=6.4)
         band(axes, curve["cost"], curve["lower"], curve["upper"], 0, 0.25)
         axes.plot(curve["cost"], curve["power"], label="This mix, with 95% band")
-        points(axes, plan.cost, plan.power.estimate, 0, label="The plan", markersize=7, markerfacecolor="C0")
+        points(axes, plan.cost, plan.power.estimate, 0, label="The plan", markersize=11, markerfacecolor="C0")
         for series, other in enumerate(plan.alternatives.itertuples(), start=1):
             if other.cost <= 4 * plan.cost:
                 points(axes, other.cost, other.power, series, label=other.design.capitalize(), markersize=6)
