@@ -73,8 +73,8 @@ def replicate_by_others(size: int) -> tuple[float, float]:
 
 
 def edges(d: int, kind: str, n: int, conditions: int, scores_file: Path | None) -> tuple[float, np.ndarray]:
-    from causalrates.gaussian.scores import score_table
-    from causalrates.gaussian.statistics import standardised
+    from causalrates.data.statistics import standardised
+    from causalrates.scores.textbook import score_table
 
     table, target = frame(d, kind, n, conditions), "target" if conditions > 1 else None
     results: list[Any] = []

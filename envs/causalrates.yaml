@@ -3,6 +3,11 @@ channels:
   - conda-forge
 dependencies:
   - _openmp_mutex==4.5
+  - _python_abi3_support==1.0
+  - adwaita-icon-theme==51.0
+  - at-spi2-atk==2.38.0
+  - at-spi2-core==2.40.3
+  - atk-1.0==2.38.0
   - attrs==26.1.0
   - aws-c-auth==0.10.4
   - aws-c-cal==0.9.14
@@ -28,9 +33,13 @@ dependencies:
   - c-ares==1.34.8
   - ca-certificates==2026.10.18
   - cairo==1.18.6
+  - charset-normalizer==3.5.2
   - click==8.5.0
   - contourpy==1.3.3
+  - cpython==3.11.17
   - cycler==0.12.1
+  - dbus==1.16.2
+  - epoxy==1.5.10
   - filelock==4.2.0
   - font-ttf-dejavu-sans-mono==2.37
   - font-ttf-inconsolata==3.000
@@ -42,9 +51,16 @@ dependencies:
   - fonttools==4.67.0
   - freetype==2.14.3
   - fribidi==1.0.17
+  - gdk-pixbuf==2.44.8
   - gflags==2.3.1
+  - glib-tools==2.90.0
   - glog==0.7.1
   - graphite2==1.3.15
+  - graphviz==14.1.2
+  - gtk3==3.24.52
+  - gts==0.7.6
+  - harfbuzz==14.6.0
+  - hicolor-icon-theme==0.17
   - icu==78.3
   - jinja2==3.1.6
   - jsonschema==4.26.0
@@ -52,6 +68,7 @@ dependencies:
   - keyutils==1.6.3
   - kiwisolver==1.5.1
   - krb5==1.22.2
+  - lazy-loader==0.6
   - lcms2==2.19.1
   - ld_impl_linux-64==2.46.1
   - lerc==4.2.0
@@ -67,9 +84,13 @@ dependencies:
   - libbrotlienc==1.2.1
   - libcblas==3.11.0
   - libcrc32c==1.1.2
+  - libcups==2.3.3
   - libcurl==8.23.0
   - libdeflate==1.25
+  - libdrm==2.4.129
   - libedit==3.1.20260512
+  - libegl==1.7.0
+  - libegl-devel==1.7.0
   - libev==4.33
   - libevent==2.1.12
   - libexpat==2.8.5
@@ -78,14 +99,21 @@ dependencies:
   - libfreetype6==2.14.3
   - libgcc==16.2.0
   - libgcc-ng==16.2.0
+  - libgd==2.3.3
   - libgfortran==16.2.0
   - libgfortran5==16.2.0
+  - libgl==1.7.0
+  - libgl-devel==1.7.0
   - libglib==2.90.0
+  - libglvnd==1.7.0
+  - libglx==1.7.0
+  - libglx-devel==1.7.0
   - libgomp==16.2.0
   - libgoogle-cloud==3.8.0
   - libgoogle-cloud-storage==3.8.0
   - libgrpc==1.82.1
   - libharfbuzz==14.6.0
+  - libharfbuzz-devel==14.6.0
   - libiconv==1.18
   - libjpeg-turbo==3.2.0
   - liblapack==3.11.0
@@ -95,13 +123,17 @@ dependencies:
   - libopenblas==0.3.34
   - libopentelemetry-cpp==1.27.0
   - libopentelemetry-cpp-headers==1.27.0
+  - libpango==1.58.2
+  - libpango-devel==1.58.2
   - libparquet==25.0.0
+  - libpciaccess==0.19
   - libpng==1.6.59
   - libprotobuf==7.35.1
   - libpsl==0.23.1
   - libpython==3.11.17
   - libraqm==0.11.0
   - libre2-11==2025.11.05
+  - librsvg==2.62.4
   - libsqlite==3.54.1
   - libssh2==1.11.1
   - libstdcxx==16.2.0
@@ -113,6 +145,7 @@ dependencies:
   - libwebp-base==1.6.0
   - libxcb==1.17.0
   - libxcrypt==4.4.38
+  - libxkbcommon==1.13.2
   - libxml2==2.15.4
   - libxml2-16==2.15.4
   - libzlib==1.3.2
@@ -131,6 +164,7 @@ dependencies:
   - orc==2.3.1
   - packaging==25.0
   - pandas==3.0.6
+  - pango==1.58.2
   - pcre2==10.47
   - pillow==12.3.0
   - pip==26.2.1
@@ -139,10 +173,13 @@ dependencies:
   - pthread-stubs==0.4
   - pyarrow==25.0.0
   - pyarrow-core==25.0.0
+  - pydot==4.0.1
+  - pygments==2.21.0
   - pyparsing==3.3.3
   - python==3.11.17
   - python-calamine==0.6.1
   - python-dateutil==2.9.0.post0
+  - python-gil==3.11.17
   - python_abi==3.11
   - pyyaml==6.0.3
   - qhull==2020.2
@@ -152,6 +189,7 @@ dependencies:
   - rpds-py==2026.9.1
   - s2n==1.7.5
   - scipy==1.17.1
+  - seaborn-base==0.13.2
   - setuptools==84.0.0
   - six==1.17.0
   - snappy==1.2.2
@@ -159,14 +197,26 @@ dependencies:
   - typing_extensions==4.16.0
   - tzdata==2026c
   - unicodedata2==18.0.0
+  - wayland==1.26.0
   - wheel==0.48.0
+  - xkeyboard-config==2.48
   - xorg-libice==1.1.2
   - xorg-libsm==1.2.6
   - xorg-libx11==1.8.13
   - xorg-libxau==1.0.12
+  - xorg-libxcomposite==0.4.7
+  - xorg-libxcursor==1.2.3
+  - xorg-libxdamage==1.1.6
   - xorg-libxdmcp==1.1.5
   - xorg-libxext==1.3.7
+  - xorg-libxfixes==6.0.2
+  - xorg-libxi==1.8.3
+  - xorg-libxinerama==1.1.6
+  - xorg-libxrandr==1.5.5
   - xorg-libxrender==0.9.12
+  - xorg-libxtst==1.2.6
+  - xorg-libxxf86vm==1.1.7
+  - xorg-xorgproto==2025.1
   - yaml==0.2.5
   - zlib==1.3.2
   - zlib-ng==2.3.3

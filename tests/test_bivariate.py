@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from scipy import integrate, optimize, stats
 
 from causalrates import InputError, bivariate
-from causalrates.gaussian.scores import Hyperparameters, score_table
-from causalrates.gaussian.statistics import Conditions
+from causalrates.data.statistics import Conditions
+from causalrates.scores.textbook import Hyperparameters, score_table
 from oracles import rows
 
 LOPSIDED = bivariate.Prior([3, 2, 4, 2.5, 3, 3], 0.7, 2)

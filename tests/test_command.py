@@ -14,8 +14,8 @@ from click.testing import CliRunner
 
 from causalrates import Prior, posterior
 from causalrates.cli import main
-from causalrates.files.graph_readers import read_graph
 from causalrates.graphs.dags import parse_dag
+from causalrates.reading.graphs import read_graph
 from oracles import PUBLISHED, REFERENCE, frame_of, random_weights
 
 AWKWARD = ["p44/42", "<b>", "=A1", "a$b_c", 'say "x|y"', "<script>document.title='ran'</script>"]

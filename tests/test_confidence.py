@@ -10,12 +10,11 @@ from scipy import optimize, stats
 
 import oracles
 from causalrates import InputError, LinearModel, confidence_set, triangulate
-from causalrates.confidence.geometry import divergence, equivalence_order, predicted_retention, projection
+from causalrates.confidence.geometry import cox_wermuth, divergence, equivalence_order, predicted_retention, projection
 from causalrates.confidence.testing import LikelihoodRatio, NullLaws, likelihood_ratios
 from causalrates.data.reduction import statistics_of
+from causalrates.data.statistics import Moments, Statistics
 from causalrates.data.tables import Selection
-from causalrates.gaussian.regression import cox_wermuth
-from causalrates.gaussian.statistics import Moments, Statistics
 from oracles import REFERENCE, frame_of, letters, random_weights, reference_dag, reference_table, rows, written
 
 

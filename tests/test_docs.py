@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from causalrates.figures.catalogue import FIGURES
+from causalrates.papers.figures.catalogue import FIGURES
 from oracles import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

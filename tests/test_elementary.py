@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from causalrates.gaussian.elementary import exp, log, log1p
+from causalrates.numerics.elementary import exp, log, log1p
 
 closely = {"rel": 8e-16, "abs": 0}
 

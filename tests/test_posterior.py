@@ -12,11 +12,11 @@ import oracles
 from causalrates import InputError, Prior, Statistics, posterior
 from causalrates.data.reduction import statistics_of
 from causalrates.data.tables import Selection
-from causalrates.exact.batches import edge_probabilities
-from causalrates.exact.summation import DagSum
-from causalrates.gaussian.model import total_effects
 from causalrates.graphs.dags import ancestry
 from causalrates.graphs.enumeration import count_dags
+from causalrates.inference.exact.summation import DagSum
+from causalrates.models.linear import total_effects
+from causalrates.planning.batches import edge_probabilities
 from oracles import REFERENCE, frame_of, letters, random_weights, reference_dag, reference_table
 
 

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 from causalrates import InputError, posterior
 from causalrates.data import tables
-from causalrates.exact.limits import require_feasible
-from causalrates.files.datasets import load_statistics
-from causalrates.files.graph_readers import read_graph, read_knowledge
+from causalrates.inference.exact.limits import require_feasible
+from causalrates.reading.datasets import load_statistics
+from causalrates.reading.graphs import read_graph, read_knowledge
 from oracles import frame_of, random_weights
 
 _rng = np.random.default_rng(1)

@@ -3,7 +3,8 @@ import pytest
 from scipy.stats import ks_2samp
 
 from causalrates import Intervention, LinearModel, bivariate
-from causalrates.gaussian.sampling import draw_mixture, draw_moments, draw_scatter, stream, unpack
+from causalrates.models.sampling import draw_mixture, draw_moments, draw_scatter, unpack
+from causalrates.numerics.streams import stream
 from oracles import letters, random_weights, rows
 
 REPLICATES = 20_000

@@ -11,16 +11,16 @@ import pytest
 import yaml
 
 from causalrates import __version__
-from causalrates.files.fingerprint import read_module
-from causalrates.files.results import read_results
-from causalrates.files.shards import read_shard, record_of, span_of
+from causalrates.storage.fingerprint import read_module
+from causalrates.storage.results import read_results
+from causalrates.storage.shards import read_shard, record_of, span_of
 from causalrates.studies.simulation import simulate
 from oracles import ROOT
 
 PACKAGE = ROOT / "lib" / "causalrates"
 # Each part may import only those before it.
 LAYERS = [
-    "lazy", "errors", "names", "progress", "jit", "graphs", "gaussian", "data", "exact", "confidence", "rates",
+    "errors", "defaults", "locations", "names", "progress", "numerics", "graphs", "models", "data", "scores",
     "bivariate", "planning", "studies", "claims", "files", "figures", "reports", "cli",
 ]  # fmt: skip
 MODULES = [path for path in sorted(PACKAGE.rglob("*.py")) if path != PACKAGE / "__init__.py"]
@@ -58,7 +58,8 @@ def test_conda_and_pip_pin_the_same_versions():
     lock, environment = (ROOT / "requirements.lock").read_text(), (ROOT / "envs" / "causalrates.yaml").read_text()
     pip = dict(re.findall(r"^([\w.-]+)==(\S+)", lock, re.MULTILINE))
     conda = dict(pin.split("==") for pin in yaml.safe_load(environment)["dependencies"])
-    conda |= {"matplotlib": conda["matplotlib-base"], "tzdata": pip["tzdata"]}  # conda's tzdata is another thing
+    conda |= {"matplotlib": conda["matplotlib-base"], "seaborn": conda["seaborn-base"]}
+    conda["tzdata"] = pip["tzdata"]  # conda's tzdata is another thing
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     direct = {re.split("[<>=]", requirement)[0] for requirement in project["dependencies"]}
     assert direct <= pip.keys() and {name for name in direct if "snakemake" not in name} <= conda.keys()

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from causalrates.claims import paper_a
-from causalrates.claims.verdicts import Claim, near
+from causalrates.papers.claims import paper_a
+from causalrates.papers.claims.verdicts import Claim, near
 from causalrates.studies import specs
 from causalrates.studies.cells import cells_of
 from causalrates.studies.evaluation import Outcome, evaluate, summarise

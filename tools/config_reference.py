@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from causalrates.files.config import schema
+from causalrates.reading.settings import schema
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "config.md"
 OPENING = """# Config reference

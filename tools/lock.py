@@ -15,7 +15,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 PYTHON = "3.11"
-CONDA_NAMES = {"matplotlib": "matplotlib-base"}
+CONDA_NAMES = {"matplotlib": "matplotlib-base", "seaborn": "seaborn-base"}
 PYPI_NAMES = {conda: pypi for pypi, conda in CONDA_NAMES.items()} | {"python-tzdata": "tzdata"}
 # conda-forge's tzdata is the system's time zone database, not PyPI's package of that name.
 NOT_PYTHON = {"tzdata"}

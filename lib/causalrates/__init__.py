@@ -1,22 +1,8 @@
 """Which causal graph, how sure, and what experiment next: exact answers for linear Gaussian data."""
 
-from causalrates.lazy import exports
+import lazy_loader
 
 __version__ = "0.1.0"
 
-__all__, __getattr__, __dir__ = exports(
-    __name__,
-    {
-        "bivariate": "bivariate",
-        "confidence.sets": "confidence_set",
-        "confidence.triangulation": "triangulate",
-        "errors": "InputError",
-        "exact.inference": "posterior",
-        "gaussian.model": "Intervention LinearModel",
-        "gaussian.scores": "Prior",
-        "gaussian.statistics": "Statistics",
-        "planning.planner": "plan",
-        "rates.allocation": "best_allocation",
-        "rates.rivals": "concentration",
-    },
-)
+# Names load on first use, so that `--help` and light jobs do not pay for Numba and pandas. The stub lists them.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

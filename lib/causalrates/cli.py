@@ -95,7 +95,7 @@ def _with_targets(files: Iterable[Path], rules: Iterable[str]) -> list[dict[str,
 @click.option("--seed", type=int, help="Of those draws. Default: 1.")
 def analyse(files: tuple[Path, ...], out: Path, **options: Any) -> None:
     """Find which edges the data in FILES support, and how surely."""
-    from causalrates.files.config import validated
+    from causalrates.reading.settings import validated
 
     spec = {
         "files": _with_targets(files, options.pop("target")),
@@ -119,7 +119,7 @@ def analyse(files: tuple[Path, ...], out: Path, **options: Any) -> None:
 @click.option("--out", required=True, type=PATH, help="The folder for the results.")
 def plan(model: Path, out: Path) -> None:
     """Plan the experiments that MODEL, a YAML file, describes."""
-    from causalrates.files.config import read_settings
+    from causalrates.reading.settings import read_settings
     from causalrates.reports.contents import relative_to
 
     spec = relative_to(model.parent, read_settings(model, "plan"))
@@ -133,7 +133,7 @@ def plan(model: Path, out: Path) -> None:
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
 def run(arguments: tuple[str, ...]) -> None:
     """Run the workflow in the current folder. ARGUMENTS go to Snakemake."""
-    from causalrates.files.pipeline import ROOT
+    from causalrates.locations import ROOT
 
     # Snakemake would read a target that follows `--configfile FILE` as a second config file.
     ahead: list[str] = []
@@ -151,7 +151,7 @@ def run(arguments: tuple[str, ...]) -> None:
 @click.argument("folder", default=".", type=PATH)
 def init(folder: Path) -> None:
     """Write a commented config, an example table and a model to plan from."""
-    from causalrates.files.atomic import write_all
+    from causalrates.storage.atomic import write_all
 
     names = ("mine.yaml", "example.csv", "model.yaml")
     if present := [folder / name for name in names if (folder / name).exists()]:

@@ -16,10 +16,10 @@ if (ROOT / "lib").is_dir():
     sys.path.insert(0, str(ROOT / "lib"))
 
 from causalrates.errors import InputError
-from causalrates.figures.catalogue import FIGURES
-from causalrates.files.config import validated
-from causalrates.files.fingerprint import fingerprint
-from causalrates.files.pipeline import PACKAGE
+from causalrates.papers.figures.catalogue import FIGURES
+from causalrates.reading.settings import validated
+from causalrates.storage.fingerprint import fingerprint
+from causalrates.locations import PACKAGE
 from causalrates.reports.contents import ANALYSIS_FILES, PLAN_FILES, input_files
 from causalrates.studies import specs
 from causalrates.studies.sharding import cost_of, shard_spans
@@ -183,5 +183,5 @@ def paper_results(names):
 
 def figure_settings(wildcards):
     figure = FIGURES[wildcards.figure]
-    source = f"causalrates.figures.{figure.module}"
+    source = f"causalrates.papers.figures.{figure.module}"
     return settings_for("figure", source, figure=wildcards.figure, style=SETTINGS["style"])

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from causalrates.files.shards import identity, read_summaries, span_of, write_summaries
+from causalrates.storage.shards import identity, read_summaries, span_of, write_summaries
 from causalrates.studies.summary import Summaries, merge
 
 

@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from causalrates.claims.table import claims_table
-from causalrates.files.atomic import write_all
-from causalrates.files.provenance import as_json, provenance
-from causalrates.files.results import read_results
-from causalrates.files.text import as_csv
+from causalrates.papers.claims.table import claims_table
+from causalrates.storage.atomic import write_all
+from causalrates.storage.provenance import as_json, provenance
+from causalrates.storage.results import read_results
+from causalrates.storage.spreadsheets import as_csv
 
 
 def main(settings: dict[str, Any], inputs: list[Path], outputs: list[Path]) -> None:

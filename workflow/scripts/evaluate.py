@@ -4,7 +4,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from causalrates.files.shards import identity, read_shard, span_of, write_summaries
+from causalrates.storage.shards import identity, read_shard, span_of, write_summaries
 from causalrates.studies.evaluation import evaluate
 from causalrates.studies.specs import for_simulation
 

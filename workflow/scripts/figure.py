@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from causalrates.figures.style import render
-from causalrates.files.atomic import write_all
-from causalrates.files.results import read_results
+from causalrates.storage.atomic import write_all
+from causalrates.storage.results import read_results
 
 
 def main(settings: dict[str, Any], inputs: list[Path], outputs: list[Path]) -> None:

@@ -4,10 +4,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from causalrates.files.atomic import write_all
-from causalrates.files.provenance import as_json, provenance
-from causalrates.files.shards import identity, read_summaries, record_of
-from causalrates.files.text import as_csv
+from causalrates.storage.atomic import write_all
+from causalrates.storage.provenance import as_json, provenance
+from causalrates.storage.shards import identity, read_summaries, record_of
+from causalrates.storage.spreadsheets import as_csv
 from causalrates.studies.cells import cells_of
 from causalrates.studies.fitting import cell_table
 from causalrates.studies.specs import for_evaluation

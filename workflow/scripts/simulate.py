@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from causalrates.files.shards import identity, span_of, write_shard
+from causalrates.storage.shards import identity, span_of, write_shard
 from causalrates.studies.cells import cells_of
 from causalrates.studies.simulation import column_names, simulate
 

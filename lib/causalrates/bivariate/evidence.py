@@ -8,9 +8,9 @@ import numpy as np
 
 from causalrates.bivariate.structures import Theta, check_counts, position
 from causalrates.errors import InputError
-from causalrates.gaussian.elementary import exp, log, log1p
-from causalrates.gaussian.scores import gain, gain_constant, log_evidence_alone
-from causalrates.jit import kernel
+from causalrates.numerics.elementary import exp, log, log1p
+from causalrates.numerics.jit import kernel
+from causalrates.scores.textbook import gain, gain_constant, log_evidence_alone
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,8 @@ import numpy as np
 
 from causalrates.bivariate.structures import check_counts, design, model
 from causalrates.errors import InputError
-from causalrates.gaussian.sampling import draw_scatter, stream
+from causalrates.models.sampling import draw_scatter
+from causalrates.numerics.streams import stream
 
 Seed = int | np.random.Generator | None
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from causalrates.errors import InputError
-from causalrates.gaussian.model import OBSERVATION, Intervention, LinearModel
+from causalrates.models.linear import OBSERVATION, Intervention, LinearModel
 
 STRUCTURES = ("S1", "S2", "S3")
 DAGS = {"S1": (0b10, 0), "S2": (0, 0b01), "S3": (0, 0)}

@@ -7,7 +7,6 @@ from fractions import Fraction
 import numpy as np
 
 from causalrates.confidence.testing import check_level, likelihood_ratios, observational_critical_value
-from causalrates.gaussian.regression import cox_wermuth
 from causalrates.graphs.dags import Dag, edges_of, members, parse_dag, variables_in
 
 
@@ -47,6 +46,19 @@ def equivalence_order(truth: str, rival: str) -> float:
 def divergence(covariance: np.ndarray, rival: Dag) -> float:
     """KL(truth ‖ the nearest member of the rival): Λ/2n at the true covariance."""
     return float(likelihood_ratios(np.array(covariance, dtype=float)[None], 0.5, [rival])[0, 0])
+
+
+def cox_wermuth(covariance: np.ndarray, dag: Dag) -> tuple[np.ndarray, np.ndarray]:
+    """The maximum-likelihood (A, Δ) of a DAG, with Σ⁻¹ = Aᵀ exp(−Δ) A, for one covariance or a stack.
+
+    A[i, j] is minus the coefficient of parent j in the regression of i; Δ holds log residual variances.
+    """
+    coefficients = np.zeros_like(covariance) + np.eye(len(dag))
+    for node, mask in enumerate(dag):
+        parents = members(mask)
+        among = covariance[..., parents, :]
+        coefficients[..., node, parents] = -np.linalg.solve(among[..., parents], among[..., [node]])[..., 0]
+    return coefficients, np.log(((coefficients @ covariance) * coefficients).sum(-1))
 
 
 def projection(covariance: np.ndarray, rival: Dag) -> np.ndarray:

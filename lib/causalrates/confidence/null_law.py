@@ -14,7 +14,7 @@ import math
 
 import numpy as np
 
-from causalrates.jit import helper, kernel
+from causalrates.numerics.jit import helper, kernel
 
 STEP = 0.1
 BEND = math.tan(math.pi / 8)  # midway between the angles at which the integrand stops decaying

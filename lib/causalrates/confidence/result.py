@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from causalrates.confidence.strings import model_strings
+from causalrates.data.statistics import Statistics
 from causalrates.errors import InputError
-from causalrates.gaussian.statistics import Statistics
 from causalrates.graphs.dags import adjacencies, ancestry
 from causalrates.graphs.equivalence import describe, essential_graph, separated_by
 from causalrates.graphs.inclusion import minimal_members

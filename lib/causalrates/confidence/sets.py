@@ -11,14 +11,14 @@ from causalrates.confidence.result import ConfidenceSet
 from causalrates.confidence.strings import model_strings
 from causalrates.confidence.testing import LikelihoodRatio, check_level
 from causalrates.data.reduction import statistics_of
+from causalrates.data.statistics import Statistics
 from causalrates.data.tables import Selection
 from causalrates.errors import InputError
-from causalrates.gaussian.statistics import Statistics
 from causalrates.graphs.dags import Dag, as_dag
 from causalrates.graphs.enumeration import MOST_VARIABLES, all_classes, all_dags
 from causalrates.graphs.equivalence import essential_graph
 from causalrates.graphs.knowledge import Knowledge, Pairs
-from causalrates.jit import kernel
+from causalrates.numerics.jit import kernel
 
 Results = dict[str, np.ndarray]
 

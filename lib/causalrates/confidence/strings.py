@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from causalrates.graphs.dags import family_string
-from causalrates.jit import kernel
+from causalrates.numerics.jit import kernel
 
 
 @functools.lru_cache(maxsize=4096)

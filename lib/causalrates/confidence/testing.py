@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from causalrates.confidence.null_law import tail_probabilities
+from causalrates.data.statistics import Conditions, Statistics, mean_treatment, pool
 from causalrates.errors import InputError, listed
-from causalrates.gaussian.regression import COLLINEAR, chain_residuals, residuals
-from causalrates.gaussian.statistics import Conditions, Statistics, mean_treatment, pool
 from causalrates.graphs.dags import Dag, adjacencies
+from causalrates.numerics.regression import COLLINEAR, chain_residuals, residuals
 
 CALIBRATIONS = ("exact", "chi2")
 

@@ -1,1 +1,1 @@
-"""From users' tables to sufficient statistics."""
+"""A data set: its conditions, their moments, and its rows."""

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from causalrates.data.cells import labels, named_targets, numbers
 from causalrates.data.roles import Roles
 from causalrates.data.tables import Chunk, Table
+from causalrates.data.values import labels, named_targets, numbers
 from causalrates.errors import InputError, suggestion
 from causalrates.graphs.dags import mask_of
 from causalrates.names import find

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from causalrates.data.cells import labels, named_targets, numbers
 from causalrates.data.roles import Roles
 from causalrates.data.tables import Chunk, Selection, Table
+from causalrates.data.values import labels, named_targets, numbers
 from causalrates.errors import InputError
 
 _DESIGN_NAME = re.compile(r"(?i)(int|do|(intervention[ _]?)?targets?|interventions?|intervened|regime|condition)")

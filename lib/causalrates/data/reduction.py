@@ -11,12 +11,12 @@ import pandas as pd
 from causalrates.data.conditions import split_rows
 from causalrates.data.measurements import Measurements
 from causalrates.data.roles import assign_roles, match_columns
+from causalrates.data.statistics import Moments, Statistics
 from causalrates.data.tables import Selection, Table, frame_table
 from causalrates.errors import InputError, listed, suggestion
-from causalrates.gaussian.regression import COLLINEAR, chain_residuals
-from causalrates.gaussian.statistics import Moments, Statistics
 from causalrates.graphs.dags import members
 from causalrates.names import find
+from causalrates.numerics.regression import COLLINEAR, chain_residuals
 
 MOST_CONDITIONS = 10_000
 Key = tuple[str, int]  # a condition's label in lower case, and its mask of targets

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from causalrates.data.cells import numbers
 from causalrates.data.tables import Chunk, Selection, Table
+from causalrates.data.values import numbers
 from causalrates.errors import InputError, listed, suggestion
 from causalrates.names import find
 

@@ -1,1 +1,1 @@
-"""The papers' figures and those of users' studies."""
+"""The shared style, and the figures of users' results."""

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from causalrates.bivariate.theory import exponent
-from causalrates.figures.concentration import draw_log_odds
-from causalrates.figures.exponents import ETA
-from causalrates.figures.independence import DOUBT, draw_doubt
 from causalrates.figures.style import GUIDE, Drawing, literal, panels, points, theory_over_simulation, title
+from causalrates.papers.figures.concentration import draw_log_odds
+from causalrates.papers.figures.exponents import ETA
+from causalrates.papers.figures.independence import DOUBT, draw_doubt
 from causalrates.studies.bivariate.outcomes import parameters_of
 from causalrates.studies.fitting import Results
 

@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FormatStrFormatter, LogLocator, NullFormatter
 
-from causalrates.files.text import as_csv
+from causalrates.storage.spreadsheets import as_csv
 from causalrates.studies.fitting import Results
 
 WIDTH = 7.0  # inches: two columns of a journal

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from causalrates.errors import InputError
-from causalrates.jit import kernel
+from causalrates.numerics.jit import kernel
 
 MOST_VARIABLES = 6
 

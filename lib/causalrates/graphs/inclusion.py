@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from causalrates.jit import helper, kernel
+from causalrates.numerics.jit import helper, kernel
 
 
 @helper

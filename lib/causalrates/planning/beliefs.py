@@ -6,12 +6,12 @@ from typing import Protocol
 
 import numpy as np
 
+from causalrates.data.statistics import Statistics
 from causalrates.errors import InputError
-from causalrates.exact.inference import Posterior
-from causalrates.gaussian.model import Intervention, LinearModel
-from causalrates.gaussian.statistics import Statistics
 from causalrates.graphs.dags import Edge, edges_of, from_adjacency
 from causalrates.graphs.knowledge import Pairs, edge_matrix
+from causalrates.inference.fitting import Posterior
+from causalrates.models.linear import Intervention, LinearModel
 from causalrates.rates.allocation import maximise, wanted_edges
 from causalrates.rates.divergence import Design
 from causalrates.rates.reach import explain_unsettled, unsettled

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from causalrates.errors import InputError
-from causalrates.gaussian.model import Intervention
+from causalrates.models.linear import Intervention
 
 MOST_SAMPLES = 10**9  # of one experiment
 MOST_EXPERIMENTS = 40

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from causalrates.errors import InputError
-from causalrates.exact.inference import Posterior, posterior
-from causalrates.gaussian.model import LinearModel
 from causalrates.graphs.knowledge import Pairs
+from causalrates.inference.fitting import Posterior, posterior
+from causalrates.models.linear import LinearModel
 from causalrates.planning.beliefs import Belief, Hypothesis, Pilot, asymptotic_spend, obstacle
 from causalrates.planning.menu import MOST_SAMPLES, Menu
 from causalrates.planning.optimiser import QUICK, THOROUGH, best_mix, least_budget

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from causalrates.exact.batches import edge_probabilities
-from causalrates.gaussian.model import Intervention, Law, LinearModel
-from causalrates.gaussian.sampling import TILE, draw_moments, stream
-from causalrates.gaussian.scores import Prior
-from causalrates.gaussian.statistics import Moments, Statistics, target_matrix
+from causalrates.data.statistics import Moments, Statistics, target_matrix
 from causalrates.graphs.dags import Edge
-from causalrates.jit import in_parallel
+from causalrates.models.linear import Intervention, Law, LinearModel
+from causalrates.models.sampling import TILE, draw_moments
+from causalrates.numerics.jit import in_parallel
+from causalrates.numerics.streams import stream
+from causalrates.planning.batches import edge_probabilities
+from causalrates.scores.textbook import Prior
 
 Counts = tuple[int, ...]
 

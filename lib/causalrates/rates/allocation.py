@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from causalrates.errors import InputError
-from causalrates.gaussian.model import Intervention, LinearModel
 from causalrates.graphs.dags import Dag, adjacency, edges_of, from_adjacency, model_string
 from causalrates.graphs.knowledge import Pairs, edge_matrix
+from causalrates.models.linear import Intervention, LinearModel
 from causalrates.rates.divergence import Design
 from causalrates.rates.reach import explain_unsettled, unsettled
 from causalrates.rates.rivals import exchange_rates

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from causalrates.data.statistics import Conditions, mean_treatment, pool, target_matrix
 from causalrates.errors import InputError
-from causalrates.gaussian.model import Intervention, LinearModel
-from causalrates.gaussian.statistics import Conditions, mean_treatment, pool, target_matrix
 from causalrates.graphs.dags import Dag, members
+from causalrates.models.linear import Intervention, LinearModel
 
 
 class Design:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from causalrates.gaussian.model import OBSERVATION, Intervention
 from causalrates.graphs.dags import Edge
+from causalrates.models.linear import OBSERVATION, Intervention
 from causalrates.rates.divergence import Design
 from causalrates.rates.search import Rivals, single_edge
 

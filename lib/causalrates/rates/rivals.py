@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from causalrates.gaussian.model import OBSERVATION, Intervention, LinearModel
 from causalrates.graphs.dags import Dag, adjacency, ancestry, as_dag, edges_of, model_string
+from causalrates.models.linear import OBSERVATION, Intervention, LinearModel
 from causalrates.rates.divergence import Design
 from causalrates.rates.search import NEGLIGIBLE, Rivals, single_edge
 

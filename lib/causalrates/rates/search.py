@@ -7,11 +7,11 @@ rivals are found among orderings in which each node takes all earlier ones, less
 import numpy as np
 
 from causalrates.errors import InputError
-from causalrates.exact.orders import best_prefixes, best_suffixes
-from causalrates.gaussian.minors import correlation_minors, fill_log_unexplained
-from causalrates.graphs.bits import with_gap, without_bit
 from causalrates.graphs.dags import Dag, members
-from causalrates.jit import kernel
+from causalrates.inference.exact.orders import best_prefixes, best_suffixes
+from causalrates.numerics.bits import with_gap, without_bit
+from causalrates.numerics.jit import kernel
+from causalrates.numerics.minors import correlation_minors, fill_log_unexplained
 from causalrates.rates.divergence import Design
 
 MOST_VARIABLES = 16

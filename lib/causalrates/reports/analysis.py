@@ -9,25 +9,25 @@ import numpy as np
 import pandas as pd
 
 from causalrates.data.reduction import SizeCheck
+from causalrates.data.statistics import Statistics
 from causalrates.errors import InputError, listed
-from causalrates.exact.inference import Posterior, posterior
-from causalrates.exact.limits import memory_needed, require_feasible, seconds_needed
-from causalrates.files.atomic import check_destination, write_all
-from causalrates.files.datasets import load_statistics
-from causalrates.files.graph_readers import read_graph, read_knowledge
-from causalrates.files.graph_writers import graph_files
-from causalrates.files.provenance import as_json, provenance
-from causalrates.files.text import as_csv
-from causalrates.gaussian.scores import Prior
-from causalrates.gaussian.statistics import Statistics
 from causalrates.graphs.consensus import compare, summary_dag
 from causalrates.graphs.dags import adjacency, members
+from causalrates.inference.exact.limits import memory_needed, require_feasible, seconds_needed
+from causalrates.inference.fitting import Posterior, posterior
 from causalrates.names import find
 from causalrates.progress import Progress, silent
+from causalrates.reading.datasets import load_statistics
+from causalrates.reading.graphs import read_graph, read_knowledge
 from causalrates.reports import findings
 from causalrates.reports.contents import ANALYSIS_FILES, input_files
-from causalrates.reports.layout import lay_out
+from causalrates.reports.graph_drawing import lay_out
+from causalrates.reports.graph_files import graph_files
 from causalrates.reports.pages import page
+from causalrates.scores.textbook import Prior
+from causalrates.storage.atomic import check_destination, write_all
+from causalrates.storage.provenance import as_json, provenance
+from causalrates.storage.spreadsheets import as_csv
 
 Spec = Mapping[str, Any]
 DEFAULTS = {"means": "auto", "log": False, "level": 0.95, "samples": 2000, "seed": 1}

@@ -10,10 +10,10 @@ from causalrates.confidence.result import ConfidenceSet
 from causalrates.confidence.sets import confidence_set
 from causalrates.confidence.strings import model_strings
 from causalrates.errors import InputError, listed
-from causalrates.exact.inference import Posterior
 from causalrates.graphs.dags import Dag
 from causalrates.graphs.enumeration import MOST_VARIABLES
 from causalrates.graphs.equivalence import settling_targets
+from causalrates.inference.fitting import Posterior
 
 SURE = 0.9  # the share of a pair's probability at which its direction counts as settled
 MOST_TESTED = 100

@@ -9,16 +9,16 @@ from typing import Any
 import pandas as pd
 
 from causalrates.figures.power import power_plot
-from causalrates.files.atomic import check_destination, write_all
-from causalrates.files.provenance import as_json, provenance
-from causalrates.files.text import as_csv
-from causalrates.gaussian.model import Intervention, LinearModel
+from causalrates.models.linear import Intervention, LinearModel
 from causalrates.planning.planner import plan, require_plannable
 from causalrates.planning.result import Plan
 from causalrates.progress import Progress, silent
 from causalrates.reports.analysis import Spec, checksums, load_data, posterior_of
 from causalrates.reports.contents import PLAN_FILES, input_files
 from causalrates.reports.pages import amount, page
+from causalrates.storage.atomic import check_destination, write_all
+from causalrates.storage.provenance import as_json, provenance
+from causalrates.storage.spreadsheets import as_csv
 
 
 def _records(table: pd.DataFrame) -> list[dict[str, Any]]:

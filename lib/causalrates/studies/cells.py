@@ -11,8 +11,8 @@ import numpy as np
 
 from causalrates.bivariate import structures
 from causalrates.errors import InputError, suggestion
-from causalrates.gaussian.model import Intervention, Law, LinearModel
 from causalrates.graphs.dags import parse_dag, variables_in
+from causalrates.models.linear import Intervention, Law, LinearModel
 from causalrates.studies.specs import Spec, grid
 
 MOST_CELLS = 20_000

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from causalrates.jit import kernel
+from causalrates.numerics.jit import kernel
 from causalrates.studies.blocks import batches
 from causalrates.studies.cells import Cell, cells_of
 from causalrates.studies.specs import Spec

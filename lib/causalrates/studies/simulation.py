@@ -5,7 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from causalrates.gaussian.sampling import draw_mixture, packed_entries, stream
+from causalrates.models.sampling import draw_mixture, packed_entries
+from causalrates.numerics.streams import stream
 from causalrates.studies.blocks import batches
 from causalrates.studies.cells import Cell, cells_of
 from causalrates.studies.specs import Spec

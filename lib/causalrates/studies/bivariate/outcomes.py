@@ -7,7 +7,7 @@ import numpy as np
 from causalrates.bivariate.evidence import Prior, log_odds_against, pairwise_log_odds
 from causalrates.bivariate.structures import design, model
 from causalrates.bivariate.theory import chi_squared_statistics, log_odds_variance
-from causalrates.gaussian.sampling import packed_entries
+from causalrates.models.sampling import packed_entries
 from causalrates.studies.cells import Cell
 from causalrates.studies.evaluation import Evaluator, Outcome
 from causalrates.studies.specs import Spec

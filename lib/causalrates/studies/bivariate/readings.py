@@ -8,7 +8,7 @@ import pandas as pd
 from causalrates.bivariate.evidence import log_odds_against
 from causalrates.bivariate.simulation import simulate_paths
 from causalrates.bivariate.theory import chi_squared_shifts, exponent
-from causalrates.gaussian.sampling import stream
+from causalrates.numerics.streams import stream
 from causalrates.studies.bivariate.outcomes import CONFIDENT, parameters_of, prior_of
 from causalrates.studies.fitting import Results
 from causalrates.studies.specs import Spec

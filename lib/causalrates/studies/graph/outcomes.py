@@ -4,16 +4,16 @@ import math
 
 import numpy as np
 
-from causalrates.exact.recursion import forward_sums, log_total
-from causalrates.gaussian.sampling import unpack
-from causalrates.gaussian.scores import Hyperparameters, restrict, score_table
-from causalrates.gaussian.statistics import Conditions
-from causalrates.graphs.bits import without_bit
+from causalrates.data.statistics import Conditions
 from causalrates.graphs.dags import edges_of
 from causalrates.graphs.equivalence import class_members, essential_graph
-from causalrates.jit import kernel
+from causalrates.inference.exact.recursion import forward_sums, log_total
+from causalrates.models.sampling import unpack
+from causalrates.numerics.bits import without_bit
+from causalrates.numerics.jit import kernel
 from causalrates.rates.divergence import Design
 from causalrates.rates.search import Rivals, single_edge
+from causalrates.scores.textbook import Hyperparameters, restrict, score_table
 from causalrates.studies.cells import Cell, graph_setup
 from causalrates.studies.evaluation import Evaluator, Outcome
 from causalrates.studies.specs import Spec

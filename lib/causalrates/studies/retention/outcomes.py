@@ -3,8 +3,8 @@
 import numpy as np
 
 from causalrates.confidence.testing import CALIBRATIONS, likelihood_ratios, observational_critical_value
-from causalrates.gaussian.sampling import unpack
 from causalrates.graphs.dags import Dag, parse_dag
+from causalrates.models.sampling import unpack
 from causalrates.studies.cells import Cell, retention_variables
 from causalrates.studies.evaluation import Evaluator, Outcome
 from causalrates.studies.specs import Spec

@@ -1,0 +1,14 @@
+from . import bivariate as bivariate
+from .confidence.sets import confidence_set as confidence_set
+from .confidence.triangulation import triangulate as triangulate
+from .data.statistics import Statistics as Statistics
+from .errors import InputError as InputError
+from .inference.fitting import posterior as posterior
+from .models.linear import Intervention as Intervention
+from .models.linear import LinearModel as LinearModel
+from .planning.planner import plan as plan
+from .rates.allocation import best_allocation as best_allocation
+from .rates.rivals import concentration as concentration
+from .scores.textbook import Prior as Prior
+
+__version__: str

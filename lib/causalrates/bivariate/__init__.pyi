@@ -1,0 +1,17 @@
+from .evidence import Prior as Prior
+from .evidence import log_evidence as log_evidence
+from .evidence import log_odds_against as log_odds_against
+from .evidence import log_posterior as log_posterior
+from .simulation import simulate as simulate
+from .simulation import simulate_paths as simulate_paths
+from .structures import STRUCTURES as STRUCTURES
+from .structures import gamma as gamma
+from .structures import gamma_inverse as gamma_inverse
+from .structures import gamma_jacobian as gamma_jacobian
+from .structures import mle as mle
+from .theory import best_eta as best_eta
+from .theory import chi_squared_statistics as chi_squared_statistics
+from .theory import exponent as exponent
+from .theory import exponent_per_intervention as exponent_per_intervention
+from .theory import log_odds_variance as log_odds_variance
+from .theory import observational_limit as observational_limit

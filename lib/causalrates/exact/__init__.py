@@ -1,1 +1,0 @@
-"""The exact posterior over all DAGs."""

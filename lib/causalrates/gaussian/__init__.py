@@ -1,1 +1,0 @@
-"""Linear Gaussian models, their sufficient statistics, the sampler and the local score."""

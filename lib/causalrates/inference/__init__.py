@@ -1,0 +1,1 @@
+"""The posterior over DAGs: engines, and the result that users get."""

@@ -1,0 +1,1 @@
+"""The exact sum over all DAGs, for any local score."""

@@ -1,0 +1,1 @@
+"""Generators: the linear model, and exact draws of its statistics."""

@@ -1,0 +1,1 @@
+"""Compiled kernels' decorators and arithmetic, and random streams."""

@@ -1,0 +1,1 @@
+"""Users' tables, graphs and settings."""

@@ -1,0 +1,1 @@
+"""Local scores: the evidence of a node given its parents."""

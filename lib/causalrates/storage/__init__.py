@@ -1,0 +1,1 @@
+"""What we store: shards, provenance and fingerprints."""
