@@ -12,9 +12,10 @@ import oracles
 from causalrates import InputError, LinearModel, confidence_set, triangulate
 from causalrates.confidence.geometry import cox_wermuth, divergence, equivalence_order, predicted_retention, projection
 from causalrates.confidence.testing import LikelihoodRatio, NullLaws, likelihood_ratios
-from causalrates.data.reduction import statistics_of
+from causalrates.data.reduction import dataset_of
 from causalrates.data.statistics import Moments, Statistics
 from causalrates.data.tables import Selection
+from causalrates.graphs.dags import parse_dag
 from oracles import REFERENCE, frame_of, letters, random_weights, reference_dag, reference_table, rows, written
 
 
@@ -40,7 +41,7 @@ def test_statistics_and_fits_match_numerical_maximisation(rng):
             loss, np.zeros(4 + graph.sum()), method="L-BFGS-B", bounds=[(-4, 4)] * (4 + graph.sum()), tol=1e-14
         )
         expected = 2 * (best.fun + stats.multivariate_normal.logpdf(table, cov=covariance).sum())
-        dag = tuple(oracles.masks(graph).tolist())
+        dag = graph
         found = results_for(pd.DataFrame(table, columns=letters(4)), [written(graph)]).iloc[0]
         assert found["statistic"] == pytest.approx(expected, abs=1e-5) and found["df"] == 6 - graph.sum()
         assert likelihood_ratios(40 * covariance[None], 40, [dag])[0, 0] == pytest.approx(expected, abs=1e-5)
@@ -115,7 +116,7 @@ def test_exact_coverage_with_interventions(rng, means, spread, observed):
     weights = np.array([[0, 0.8, 0, 0.5], [0, 0, -0.6, 0], [0, 0, 0, 0.9], [0, 0, 0, 0]])
     settings = [{}, {1: 2.0}, {0: 1.0, 2: -1.0}][not observed :]
     shifts = rng.normal(size=(3, 4)) * (means == "per-condition")
-    targets, dag = tuple(sum(1 << node for node in each) for each in settings), oracles.masks(weights != 0)[None]
+    targets, dag = np.array([[node in each for node in range(4)] for each in settings]), (weights != 0)[None]
     p_values = []
     for _ in range(7000):
         tables = [
@@ -144,7 +145,7 @@ def test_the_set_over_all_dags_equals_testing_each(rng, options, conditions):
         if g.sum() <= options.get("max_edges", 6) and not ("forbidden" in options and g[0, 1])
     ]
     data, single = (
-        statistics_of(frame, Selection("target")),
+        dataset_of(frame, Selection("target")),
         {key: options[key] for key in options.keys() & {"calibration", "means"}},
     )
     each = pd.concat(results_for(data, [written(graph)], **single) for graph in graphs)
@@ -206,13 +207,12 @@ def test_orders_of_near_equivalence(truth, rival, order):
 
 
 def test_projection_and_predicted_retention(rng):
-    covariance = LinearModel.with_signal((0, 0, 3), "XYZ", 0.25).law().covariance
-    ratio = np.linalg.solve(projection(covariance, (0, 4, 1)), covariance)
-    assert divergence(covariance, (0, 4, 1)) == pytest.approx((np.trace(ratio) - 3 - np.linalg.slogdet(ratio)[1]) / 2)
-    found = [
-        predicted_retention(covariance, rival, 100, calibration="chi2")
-        for rival in ((0, 0, 3), (0, 4, 1), (0, 5, 0), (0, 1, 2))
-    ]
+    texts = "[X][Y][Z|X:Y]", "[X][Y|Z][Z|X]", "[X][Y|X:Z][Z]", "[X][Y|X][Z|Y]"
+    rivals = [parse_dag(text, "XYZ") for text in texts]
+    covariance = LinearModel.with_signal(rivals[0], "XYZ", 0.25).law().covariance
+    ratio = np.linalg.solve(projection(covariance, rivals[1]), covariance)
+    assert divergence(covariance, rivals[1]) == pytest.approx((np.trace(ratio) - 3 - np.linalg.slogdet(ratio)[1]) / 2)
+    found = [predicted_retention(covariance, rival, 100, calibration="chi2") for rival in rivals]
     assert found == pytest.approx([0.95, 0.91, 0.33, 0.30], abs=0.01)
 
 

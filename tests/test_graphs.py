@@ -10,11 +10,13 @@ from hypothesis import strategies as st
 import oracles
 from causalrates import InputError
 from causalrates.graphs.consensus import compare, summary_dag
-from causalrates.graphs.dags import adjacencies, ancestry, model_string, parse_dag
+from causalrates.graphs.dags import ancestry, model_string, parse_dag
 from causalrates.graphs.enumeration import all_classes, all_dags, count_dags
 from causalrates.graphs.equivalence import class_members, essential_graph, separated_by, settling_targets
 from causalrates.graphs.inclusion import minimal_members
 from causalrates.graphs.knowledge import Knowledge
+from causalrates.graphs.packing import from_parent_masks, packed, parent_masks, unpacked
+from causalrates.graphs.strings import model_strings
 
 
 @pytest.mark.parametrize(
@@ -48,16 +50,17 @@ def independences(graph, targets):
 
 @pytest.mark.parametrize("targets", [(), (0b0001,), (0b0011, 0b0100)])
 def test_classes_and_inclusion_follow_d_separation(targets):
-    dags, classes = all_dags(4), all_classes(4, targets)
-    graphs = adjacencies(dags)
+    targeted = np.array([[mask >> node & 1 for node in range(4)] for mask in (0, *targets)], bool)
+    dags, classes = all_dags(4), all_classes(4, targeted)
+    graphs = from_parent_masks(dags)
     models = [independences(graph, targets) for graph in graphs]
     assert len(set(zip(models, classes.of_dag, strict=True))) == len(set(models)) == len(classes.sizes)
-    for index, dag in enumerate(dags.tolist()):
+    for index, dag in enumerate(graphs):
         same = classes.of_dag == classes.of_dag[index]
-        drawn = essential_graph(tuple(dag), targets)
+        drawn = essential_graph(dag, targeted)
         assert np.array_equal(drawn, graphs[same].any(axis=0))
-        assert sorted(class_members(drawn)) == sorted(map(tuple, dags[same].tolist()))
-    split = separated_by(targets, 4)
+        assert sorted(oracles.masks(np.array(list(class_members(drawn)))).tolist()) == sorted(dags[same].tolist())
+    split = separated_by(targeted)
     for small, large in itertools.product(range(0, len(dags), 3), range(len(dags))):
         contains = len(minimal_members(graphs[[small, large]], split)) == 1
         assert contains == (models[large] <= models[small])
@@ -66,15 +69,18 @@ def test_classes_and_inclusion_follow_d_separation(targets):
 def test_knowledge_directs_what_follows_from_it(rng):
     dags, classes = all_dags(5), all_classes(5)
     for index in rng.choice(len(dags), 300):
-        graph = adjacencies(dags[index])
+        graph = from_parent_masks(dags[index])
         known = graph & (rng.random((5, 5)) < 0.25)
-        members = adjacencies(dags[classes.of_dag == classes.of_dag[index]])
+        members = from_parent_masks(dags[classes.of_dag == classes.of_dag[index]])
         expected = members[(members | ~known).all(axis=(1, 2))].any(axis=0)
-        assert np.array_equal(essential_graph(tuple(dags[index].tolist()), (), known), expected)
+        assert np.array_equal(essential_graph(graph, None, known), expected)
 
 
 def test_a_chain_is_settled_at_an_edges_own_ends_only():
-    assert settling_targets((0, 1, 2), [0], np.zeros((3, 3), bool)) == {(0, 1): [0, 1], (1, 2): [1, 2]}
+    assert settling_targets(np.eye(3, k=1, dtype=bool), np.zeros((1, 3), bool), np.zeros((3, 3), bool)) == {
+        (0, 1): [0, 1],
+        (1, 2): [1, 2],
+    }
 
 
 @given(
@@ -82,8 +88,21 @@ def test_a_chain_is_settled_at_an_edges_own_ends_only():
     st.integers(0, 24),
 )
 def test_model_strings_are_unambiguous(names, index):
-    dag = tuple(all_dags(3)[index].tolist())
-    assert parse_dag(model_string(dag, names), names) == dag
+    dag = oracles.dags(3)[index]
+    assert np.array_equal(parse_dag(model_string(dag, names), names), dag)
+
+
+@given(st.integers(2, 130), st.integers(0, 100))
+def test_packed_dags_of_any_size_keep_every_edge(d, seed):
+    graphs, names = np.triu(np.random.default_rng(seed).random((3, d, d)) < 0.1, 1), [f"v{node}" for node in range(d)]
+    assert np.array_equal(unpacked(packed(graphs)), graphs)
+    assert list(model_strings(packed(graphs), tuple(names))) == [oracles.written(graph, names) for graph in graphs]
+
+
+def test_a_mask_refuses_more_variables_than_it_holds():
+    assert parent_masks(np.eye(63, k=-62, dtype=bool))[0] == 2**62
+    with pytest.raises(OverflowError):
+        parent_masks(np.eye(64, k=-63, dtype=bool))
 
 
 @pytest.mark.parametrize(

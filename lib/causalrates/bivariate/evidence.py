@@ -10,7 +10,7 @@ from causalrates.bivariate.structures import Theta, check_counts, position
 from causalrates.errors import InputError
 from causalrates.numerics.elementary import exp, log, log1p
 from causalrates.numerics.jit import kernel
-from causalrates.scores.textbook import gain, gain_constant, log_evidence_alone
+from causalrates.scores.conjugate import gain, gain_constant, log_evidence_alone
 
 
 @dataclass(frozen=True)

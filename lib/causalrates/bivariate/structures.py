@@ -6,10 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from causalrates.errors import InputError
+from causalrates.graphs.dags import from_edges
 from causalrates.models.linear import OBSERVATION, Intervention, LinearModel
 
 STRUCTURES = ("S1", "S2", "S3")
-DAGS = {"S1": (0b10, 0), "S2": (0, 0b01), "S3": (0, 0)}
+DAGS = {"S1": from_edges([(1, 0)], 2), "S2": from_edges([(0, 1)], 2), "S3": from_edges([], 2)}
 NAMES = ("X1", "X2")
 Theta = tuple[float, float, float]  # w, τ1², τ2²
 

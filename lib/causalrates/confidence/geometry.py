@@ -7,11 +7,11 @@ from fractions import Fraction
 import numpy as np
 
 from causalrates.confidence.testing import check_level, likelihood_ratios, observational_critical_value
-from causalrates.graphs.dags import Dag, edges_of, members, parse_dag, variables_in
+from causalrates.graphs.dags import Dag, edges_of, in_degrees, parents_of, parse_dag, variables_in
 
 
-def _exact_residual(covariance: np.ndarray, node: int, parents: int) -> Fraction:
-    index = [*members(parents), node]
+def _exact_residual(covariance: np.ndarray, dag: Dag, node: int) -> Fraction:
+    index = [*parents_of(dag, node), node]
     block = covariance[np.ix_(index, index)]
     while len(block) > 1:
         block = block[1:, 1:] - np.outer(block[1:, 0], block[0, 1:]) / block[0, 0]
@@ -37,7 +37,7 @@ def equivalence_order(truth: str, rival: str) -> float:
         effects += np.outer(effects[:, via], effects[via])
     effects += np.eye(len(names), dtype=int)
     covariance = effects.T @ effects  # its determinant is 1
-    excess = math.prod(_exact_residual(covariance, *family) for family in enumerate(rival_dag)) - Fraction(1)
+    excess = math.prod(_exact_residual(covariance, rival_dag, node) for node in range(len(names))) - Fraction(1)
     if not excess:
         return math.inf
     return round((excess.denominator.bit_length() - excess.numerator.bit_length()) / (2 * bits))
@@ -54,8 +54,8 @@ def cox_wermuth(covariance: np.ndarray, dag: Dag) -> tuple[np.ndarray, np.ndarra
     A[i, j] is minus the coefficient of parent j in the regression of i; Δ holds log residual variances.
     """
     coefficients = np.zeros_like(covariance) + np.eye(len(dag))
-    for node, mask in enumerate(dag):
-        parents = members(mask)
+    for node in range(len(dag)):
+        parents = parents_of(dag, node)
         among = covariance[..., parents, :]
         coefficients[..., node, parents] = -np.linalg.solve(among[..., parents], among[..., [node]])[..., 0]
     return coefficients, np.log(((coefficients @ covariance) * coefficients).sum(-1))
@@ -78,11 +78,12 @@ def predicted_retention(
     from scipy.special import chdtri, chndtr
 
     check_level(level, calibration)
-    in_degrees = tuple(sorted(mask.bit_count() for mask in rival))
-    constraints = math.comb(len(rival), 2) - sum(in_degrees)
+    constraints = math.comb(len(rival), 2) - int(rival.sum())
     if not constraints:
         return 1.0
-    used, exact = (observational_critical_value(in_degrees, rows, level, each) for each in (calibration, "exact"))
+    used, exact = (
+        observational_critical_value(in_degrees(rival), rows, level, each) for each in (calibration, "exact")
+    )
     critical = chdtri(constraints, 1 - level) * used / exact
     return float(chndtr(critical, constraints, min(2 * rows * divergence(covariance, rival), 1e8)))
 

@@ -7,12 +7,13 @@ from itertools import permutations
 import numpy as np
 import pandas as pd
 
-from causalrates.confidence.strings import model_strings
 from causalrates.data.statistics import Statistics
 from causalrates.errors import InputError
-from causalrates.graphs.dags import adjacencies, ancestry
+from causalrates.graphs.dags import ancestry
 from causalrates.graphs.equivalence import describe, essential_graph, separated_by
 from causalrates.graphs.inclusion import minimal_members
+from causalrates.graphs.packing import unpacked
+from causalrates.graphs.strings import model_strings
 
 MOST_ORDERED = 8  # variables whose orderings can be listed
 
@@ -24,7 +25,7 @@ class ConfidenceSet:
     statistics: Statistics
     level: float
     tested: int  # the number of DAGs
-    dags: np.ndarray  # the parent masks of those retained, class by class
+    dags: np.ndarray  # those retained, `packed`, class by class
     sizes: np.ndarray  # how many of them each class has
     results: dict[str, np.ndarray]  # per class: statistic, df, p_value, edges
     rejected: pd.DataFrame | None = None  # with their p-values, when the DAGs were named
@@ -62,8 +63,8 @@ class ConfidenceSet:
 
     @cached_property
     def _minimal(self) -> np.ndarray:
-        split = separated_by(self.statistics.targets, len(self.statistics.names))
-        return minimal_members(adjacencies(self.dags[self._starts]), split)
+        split = separated_by(self.statistics.targets)
+        return minimal_members(unpacked(self.dags[self._starts]), split)
 
     @cached_property
     def _minimal_dags(self) -> np.ndarray:
@@ -78,7 +79,7 @@ class ConfidenceSet:
     def minimal_classes(self) -> pd.DataFrame:
         """The same by class, with each class drawn as a CPDAG."""
         firsts, data = self.dags[self._starts[self._minimal]], self.statistics
-        drawn = [describe(essential_graph(tuple(dag), data.targets), data.names) for dag in firsts.tolist()]
+        drawn = [describe(essential_graph(dag, data.targets), data.names) for dag in unpacked(firsts)]
         return self._table_of(firsts, self._minimal).assign(members=self.sizes[self._minimal], cpdag=drawn)
 
     def _in_all(self, graphs: np.ndarray) -> list[tuple[str, str]]:
@@ -88,18 +89,18 @@ class ConfidenceSet:
     @property
     def shared_edges(self) -> list[tuple[str, str]]:
         """The (cause, effect) pairs of every minimal member."""
-        return self._in_all(adjacencies(self._minimal_dags))
+        return self._in_all(unpacked(self._minimal_dags))
 
     @property
     def shared_adjacencies(self) -> list[tuple[str, str]]:
         """The pairs that every minimal member joins, in either direction."""
-        graphs = adjacencies(self._minimal_dags)
+        graphs = unpacked(self._minimal_dags)
         return self._in_all(np.triu(graphs | graphs.transpose(0, 2, 1)))
 
     @property
     def shared_ancestors(self) -> list[tuple[str, str]]:
         """The (ancestor, descendant) pairs of every minimal member."""
-        return self._in_all(ancestry(adjacencies(self._minimal_dags)))
+        return self._in_all(ancestry(unpacked(self._minimal_dags)))
 
     @cached_property
     def orderings(self) -> list[tuple[str, ...]]:
@@ -110,7 +111,7 @@ class ConfidenceSet:
         orders = np.array(list(permutations(range(len(names)))))
         places = np.argsort(orders, axis=1)
         allowed = np.zeros(len(orders), dtype=bool)
-        for graph in adjacencies(self._minimal_dags):
+        for graph in unpacked(self._minimal_dags):
             causes, effects = np.nonzero(graph)
             allowed |= (places[:, causes] < places[:, effects]).all(axis=1)
         return [tuple(names[node] for node in order) for order in orders[allowed]]

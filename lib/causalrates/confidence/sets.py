@@ -1,43 +1,36 @@
 """`confidence_set`: every DAG that a likelihood-ratio test does not reject."""
 
-import functools
 from collections.abc import Iterable, Sequence
-from itertools import compress
 
 import numpy as np
 import pandas as pd
 
+from causalrates import defaults
 from causalrates.confidence.result import ConfidenceSet
-from causalrates.confidence.strings import model_strings
 from causalrates.confidence.testing import LikelihoodRatio, check_level
-from causalrates.data.reduction import statistics_of
+from causalrates.data.dataset import Dataset
+from causalrates.data.reduction import dataset_of
 from causalrates.data.statistics import Statistics
 from causalrates.data.tables import Selection
 from causalrates.errors import InputError
 from causalrates.graphs.dags import Dag, as_dag
-from causalrates.graphs.enumeration import MOST_VARIABLES, all_classes, all_dags
+from causalrates.graphs.enumeration import MOST_LISTED, all_classes
 from causalrates.graphs.equivalence import essential_graph
 from causalrates.graphs.knowledge import Knowledge, Pairs
+from causalrates.graphs.packing import from_parent_masks, packed
+from causalrates.graphs.strings import model_strings
 from causalrates.numerics.jit import kernel
 
-Results = dict[str, np.ndarray]
+ByClass = dict[str, np.ndarray]  # statistic, df, p_value and edges
 
 
 def _require_listable(variables: int) -> None:
-    if variables > MOST_VARIABLES:
+    if variables > MOST_LISTED:
         raise InputError(
-            f"Too many variables: all DAGs can be tested for up to {MOST_VARIABLES}, and at least {variables} columns "
+            f"Too many variables: all DAGs can be tested for up to {MOST_LISTED}, and at least {variables} columns "
             "vary. Choose columns with columns=, name the DAGs to test with dags=, or run `causalrates analyse`, "
             "which tests the most probable ones."
         )
-
-
-@functools.lru_cache(maxsize=4)
-def _listing(variables: int, targets: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """All DAGs class by class, where each class starts, and its number of edges."""
-    classes = all_classes(variables, targets)
-    grouped = all_dags(variables)[np.argsort(classes.of_dag, kind="stable")]
-    return (grouped, np.cumsum(classes.sizes) - classes.sizes, np.bitwise_count(classes.first_members).sum(axis=1))
 
 
 @kernel
@@ -69,13 +62,13 @@ def _screen(
 
 def _results(
     test: LikelihoodRatio, degrees: np.ndarray, statistics: np.ndarray, p_values: np.ndarray, edges: np.ndarray
-) -> Results:
+) -> ByClass:
     constraints = test.laws.constraints(degrees)
     statistics = np.where(constraints > 0, statistics, 0.0)
     return {"statistic": statistics, "df": constraints, "p_value": p_values, "edges": edges.astype(int)}
 
 
-def _retained(results: Results, level: float) -> tuple[np.ndarray, Results]:
+def _retained(results: ByClass, level: float) -> tuple[np.ndarray, ByClass]:
     kept = np.flatnonzero(results["p_value"] >= 1 - level)
     kept = kept[np.argsort(2 * results["edges"][kept] - results["p_value"][kept])]
     return kept, {name: values[kept] for name, values in results.items()}
@@ -84,18 +77,19 @@ def _retained(results: Results, level: float) -> tuple[np.ndarray, Results]:
 def _over_all(
     data: Statistics, test: LikelihoodRatio, level: float, calibration: str, max_edges: float, knowledge: Knowledge
 ) -> ConfidenceSet:
-    variables, targets = len(data.names), tuple(sorted(set(data.targets) - {0}))
-    nodes, classes = np.arange(variables), all_classes(variables, targets)
-    grouped, starts, edges = _listing(variables, targets)
-    sizes = classes.sizes
+    variables = len(data.names)
+    classes = all_classes(variables, data.targets)
+    grouped, sizes = classes.members_by_class[..., None], classes.sizes
+    edges = classes.edges
     if knowledge:
         allowed = knowledge.allows(grouped)
-        grouped, sizes = grouped[allowed], np.add.reduceat(allowed, starts, dtype=int)
-        starts = np.cumsum(sizes) - sizes
+        grouped, sizes = grouped[allowed], np.add.reduceat(allowed, np.cumsum(sizes) - sizes, dtype=int)
+    starts = np.cumsum(sizes) - sizes
     eligible = (edges <= max_edges) & (sizes > 0)
     if not eligible.any():
         raise InputError("There is no DAG to test: max_edges and the knowledge rule out every one.")
-    families = test.families((np.arange(1 << variables)[:, None] & ~(1 << nodes)).astype(np.uint8))
+    every_set = np.arange(1 << variables)[:, None] & ~(1 << np.arange(variables))
+    families = test.families(from_parent_masks(every_set))
     # No law lies above the empty DAG's, so its critical value rules out most classes at no cost.
     ceiling = test.laws.critical_value(families.degrees[:, 0], level, calibration, steps=0)
     kinds = np.unique(test.laws.rows[:, None] + 1j * families.degrees, return_inverse=True)[1].reshape(variables, -1)
@@ -108,34 +102,34 @@ def _over_all(
     return ConfidenceSet(data, level, tested, grouped.take(rows, axis=0), sizes, results)
 
 
-def _stacked(variables: int, dags: Iterable[Dag]) -> np.ndarray:
-    return np.array(list(dags), dtype=np.int64 if variables < 63 else object).reshape(-1, variables)
-
-
 def _over_named(
-    data: Statistics, test: LikelihoodRatio, level: float, calibration: str, dags: Sequence[Dag]
+    data: Statistics, test: LikelihoodRatio, level: float, calibration: str, dags: np.ndarray
 ) -> ConfidenceSet:
-    by_class: dict[bytes, list[Dag]] = {}
-    for dag in dags:
-        by_class.setdefault(essential_graph(dag, data.targets).tobytes(), []).append(dag)
+    by_class: dict[bytes, list[int]] = {}
+    for index, dag in enumerate(dags):
+        by_class.setdefault(essential_graph(dag, data.targets).tobytes(), []).append(index)
     classes = list(by_class.values())
-
-    stacked = functools.partial(_stacked, len(data.names))
-    terms, degrees = test.families(stacked(members[0] for members in classes))
+    firsts = dags[[members[0] for members in classes]]
+    terms, degrees = test.families(firsts)
     statistics, degrees = np.maximum(terms.sum(axis=0), 0.0), np.ascontiguousarray(degrees.T)
-    edges = np.array([sum(mask.bit_count() for mask in members[0]) for members in classes])
-    results = _results(test, degrees, statistics, test.laws.p_values(degrees, statistics, calibration), edges)
+    p_values = test.laws.p_values(degrees, statistics, calibration)
+    results = _results(test, degrees, statistics, p_values, firsts.sum(axis=(1, 2)))
     kept, retained = _retained(results, level)
-    lost = [(index, dag) for index in np.flatnonzero(results["p_value"] < 1 - level) for dag in classes[index]]
-    rejected = pd.DataFrame({name: values[[index for index, _ in lost]] for name, values in results.items()})
-    rejected.insert(0, "dag", model_strings(stacked(dag for _, dag in lost), data.names))
-    members, sizes = (stacked(dag for index in kept for dag in classes[index]), [len(classes[index]) for index in kept])
-    return ConfidenceSet(data, level, len(dags), members, np.array(sizes, dtype=int), retained, rejected)
+
+    def members_of(chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        members = packed(dags[[member for index in chosen for member in classes[index]]])
+        return members, np.array([len(classes[index]) for index in chosen], dtype=int)
+
+    lost = np.flatnonzero(p_values < 1 - level)
+    lost_members, lost_sizes = members_of(lost)
+    rejected = pd.DataFrame({name: np.repeat(values[lost], lost_sizes) for name, values in results.items()})
+    rejected.insert(0, "dag", model_strings(lost_members, data.names))
+    return ConfidenceSet(data, level, len(dags), *members_of(kept), retained, rejected)
 
 
 def confidence_set(
-    frame: pd.DataFrame | Statistics,
-    level: float = 0.95,
+    frame: pd.DataFrame | Statistics | Dataset,
+    level: float = defaults.LEVEL,
     target: str | None = None,
     calibration: str = "exact",
     *,
@@ -168,15 +162,18 @@ def confidence_set(
     if max_edges is not None and max_edges < 0:
         raise InputError(f"max_edges must be at least 0, not {max_edges}.")
     selection = Selection(target, condition, columns, ignore, log)
-    data = statistics_of(frame, selection, _require_listable) if dags is None else statistics_of(frame, selection)
+    data = (
+        dataset_of(frame, selection, _require_listable) if dags is None else dataset_of(frame, selection)
+    ).statistics
     knowledge, test = Knowledge.of(data.names, required, forbidden, tiers), LikelihoodRatio(data, means)
     bound = np.inf if max_edges is None else max_edges
     if dags is None:
         return _over_all(data, test, level, calibration, bound, knowledge)
     given = [dags] if isinstance(dags, str) else dags
-    parsed = list(dict.fromkeys(as_dag(dag, data.names) for dag in given))
-    allowed = compress(parsed, knowledge.allows(_stacked(len(data.names), parsed)))
-    named = [dag for dag in allowed if sum(mask.bit_count() for mask in dag) <= bound]
-    if not named:
+    parsed = (as_dag(dag, data.names) for dag in given)
+    distinct = {dag.tobytes(): dag for dag in parsed}
+    named = np.array(list(distinct.values()), dtype=bool).reshape(-1, len(data.names), len(data.names))
+    named = named[knowledge.allows(packed(named)) & (named.sum(axis=(1, 2)) <= bound)]
+    if not len(named):
         raise InputError("There is no DAG to test: dags is empty, or max_edges or the knowledge rules out each.")
     return _over_named(data, test, level, calibration, named)

@@ -10,7 +10,7 @@ import numpy as np
 from causalrates.confidence.null_law import tail_probabilities
 from causalrates.data.statistics import Conditions, Statistics, mean_treatment, pool
 from causalrates.errors import InputError, listed
-from causalrates.graphs.dags import Dag, adjacencies
+from causalrates.graphs.dags import Dag
 from causalrates.numerics.regression import COLLINEAR, chain_residuals, residuals
 
 CALIBRATIONS = ("exact", "chi2")
@@ -93,14 +93,14 @@ def observational_critical_value(in_degrees: tuple[int, ...], rows: int, level: 
 def likelihood_ratios(scatters: np.ndarray, rows: float, dags: Sequence[Dag]) -> np.ndarray:
     """Λ of each DAG (first axis) on each of a stack of observational scatter matrices."""
     variables = scatters.shape[-1]
-    families = sorted({(node, parents) for dag in dags for node, parents in enumerate(dag)})
-    parents = np.array([[mask >> node & 1 for node in range(variables)] for _, mask in families], dtype=bool)
-    left = dict(zip(families, residuals(scatters, np.array([node for node, _ in families]), parents)[0], strict=True))
+    families = sorted({(node, tuple(dag[:, node])) for dag in dags for node in range(variables)})
+    nodes, parents = (np.array(part) for part in zip(*families, strict=True))
+    left = dict(zip(families, residuals(scatters, nodes, parents)[0], strict=True))
     saturated = chain_residuals(scatters, np.arange(variables))[0]
     ratios = np.ones((len(dags), len(scatters)))
     for ratio, dag in zip(ratios, dags, strict=True):
-        for family in enumerate(dag):
-            ratio *= left[family] / saturated[family[0]]
+        for node in range(variables):
+            ratio *= left[node, tuple(dag[:, node])] / saturated[node]
     return rows * np.log(np.maximum(ratios, 1.0))
 
 
@@ -146,13 +146,12 @@ class LikelihoodRatio:
         self.baseline[free] += rows * np.log(left / rows)
         return np.column_stack([np.full(len(free), rows), rows - self.intercept - ranks])
 
-    def families(self, masks: np.ndarray) -> Families:
-        """`masks` has a row per candidate, with a parent mask for each node."""
-        graphs = adjacencies(masks)
-        terms, degrees = np.zeros((2, len(self.names), len(masks)))
+    def families(self, graphs: np.ndarray) -> Families:
+        """Of each node in each of a stack of graphs, which need not be acyclic."""
+        terms, degrees = np.zeros((2, len(self.names), len(graphs)))
         for node in np.flatnonzero(self.laws.rows):
             matrix, rows, _ = pool(self.conditions, node, self.per_condition, self.mean_strength)
-            left, ranks = residuals(matrix[None], np.full(len(masks), node), graphs[:, :, node].copy())
+            left, ranks = residuals(matrix[None], np.full(len(graphs), node), graphs[:, :, node].copy())
             groups = np.count_nonzero(~self.conditions.targeted[:, node]) if self.per_condition else self.intercept
             terms[node] = rows * np.log(left[:, 0] / rows) - self.baseline[node]
             degrees[node] = rows - groups - ranks[:, 0]

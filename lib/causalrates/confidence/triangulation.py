@@ -7,15 +7,16 @@ import pandas as pd
 
 from causalrates.confidence.geometry import predicted_retention
 from causalrates.confidence.sets import confidence_set
-from causalrates.data.reduction import statistics_of
+from causalrates.data.reduction import dataset_of
 from causalrates.data.tables import Selection
 from causalrates.errors import InputError
 from causalrates.graphs.dags import model_string, parse_dag
 from causalrates.graphs.enumeration import all_classes
 from causalrates.graphs.equivalence import describe, essential_graph
+from causalrates.graphs.packing import from_parent_masks
 from causalrates.names import locate
 
-MOST_VARIABLES = 4  # without named DAGs; five have 8,782 classes
+MOST_TRIANGULATED = 4  # variables without named DAGs; five have 8,782 classes
 
 
 def triangulate(
@@ -28,15 +29,15 @@ def triangulate(
     """
     if not len(studies):
         raise InputError("Triangulation needs at least one study.")
-    reduced = [statistics_of(study, Selection()) for study in studies]
+    reduced = [dataset_of(study, Selection()).statistics for study in studies]
     names = reduced[0].names
     if any(len(study.names) != len(names) for study in reduced):
         raise InputError("Every study must have the same varying columns.")
     reduced = [study.select([locate(name, study.names, "a later study") for name in names]) for study in reduced]
-    if dags is None and len(names) > MOST_VARIABLES:
-        raise InputError(f"With more than {MOST_VARIABLES} variables, name the DAGs to follow with dags=.")
+    if dags is None and len(names) > MOST_TRIANGULATED:
+        raise InputError(f"With more than {MOST_TRIANGULATED} variables, name the DAGs to follow with dags=.")
     if dags is None:
-        rivals = [tuple(dag) for dag in all_classes(len(names)).first_members.tolist()]
+        rivals = list(from_parent_masks(all_classes(len(names)).first_members))
     else:
         rivals = [parse_dag(dag, names) for dag in dags]
     # Studies may differ in their units, so correlations are pooled.

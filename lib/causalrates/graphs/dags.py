@@ -1,53 +1,40 @@
-"""A DAG is a tuple with one bit mask of parents per variable. Model strings are its written form."""
+"""A DAG is a boolean matrix whose row is the cause and whose column the effect. Model strings are its written form."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeAlias
 
 import numpy as np
 
 from causalrates.errors import InputError, listed
 from causalrates.names import locate
 
-Dag = tuple[int, ...]
+Dag: TypeAlias = np.ndarray
 Edge = tuple[int, int]
 
 _NAME = r"(?:\\.|[^\\\[\]|:])+"
 _FAMILY = re.compile(rf"\s*\[({_NAME})(?:\|({_NAME}(?::{_NAME})*))?\]\s*", re.DOTALL)
 
 
-def members(mask: int) -> list[int]:
-    """The variables in a bit mask.
-
-    >>> members(0b101)
-    [0, 2]
-    """
-    return [index for index in range(int(mask).bit_length()) if mask >> index & 1]
-
-
-def mask_of(variables: Iterable[int]) -> int:
-    return sum(1 << int(index) for index in set(variables))
-
-
 def edges_of(dag: Dag) -> list[Edge]:
-    return [(cause, effect) for effect, parents in enumerate(dag) for cause in members(parents)]
+    """The (cause, effect) pairs, effect by effect."""
+    return [(cause, effect) for effect, cause in np.argwhere(dag.T).tolist()]
 
 
-def adjacency(dag: Dag) -> np.ndarray:
-    """The boolean matrix whose row is the cause and whose column is the effect."""
-    matrix = np.zeros((len(dag), len(dag)), dtype=bool)
-    for edge in edges_of(dag):
-        matrix[edge] = True
-    return matrix
+def parents_of(dag: Dag, node: int) -> list[int]:
+    return np.flatnonzero(dag[:, node]).tolist()
 
 
-def adjacencies(masks: np.ndarray) -> np.ndarray:
-    """`adjacency` for an array of DAGs, one to a row."""
-    causes = np.arange(masks.shape[-1], dtype=masks.dtype)
-    return (masks[..., None, :] >> causes[:, None] & 1).astype(bool)
+def in_degrees(dag: Dag) -> tuple[int, ...]:
+    """The nodes' numbers of parents, smallest first."""
+    return tuple(sorted(dag.sum(axis=0).tolist()))
 
 
-def from_adjacency(matrix: np.ndarray) -> Dag:
-    return tuple(mask_of(np.flatnonzero(column)) for column in matrix.T)
+def from_edges(edges: Iterable[Edge], variables: int) -> Dag:
+    dag = np.zeros((variables, variables), dtype=bool)
+    for edge in edges:
+        dag[edge] = True
+    return dag
 
 
 def ancestry(matrix: np.ndarray) -> np.ndarray:
@@ -64,20 +51,20 @@ def require_acyclic(matrix: np.ndarray, names: Sequence[str], what: str) -> None
         raise InputError(f"There is a cycle through {listed(names[index] for index in looped.tolist())} in {what}.")
 
 
-def family_string(node: int, parents: int, names: Sequence[str]) -> str:
+def family_string(node: int, parents: Sequence[int], names: Sequence[str]) -> str:
     def escaped(index: int) -> str:
         return re.sub(r"([\\\[\]|:])", r"\\\1", names[index])
 
-    return f"[{escaped(node)}{'|' if parents else ''}{':'.join(map(escaped, members(parents)))}]"
+    return f"[{escaped(node)}{'|' if parents else ''}{':'.join(map(escaped, parents))}]"
 
 
 def model_string(dag: Dag, names: Sequence[str]) -> str:
     r"""bnlearn's notation. A backslash guards any of `[ ] | : \` inside a name.
 
-    >>> model_string((0, 0b001, 0b011), "abc")
+    >>> model_string(from_edges([(0, 1), (0, 2), (1, 2)], 3), "abc")
     '[a][b|a][c|a:b]'
     """
-    return "".join(family_string(node, parents, names) for node, parents in enumerate(dag))
+    return "".join(family_string(node, parents_of(dag, node), names) for node in range(len(dag)))
 
 
 def _families(text: str) -> Iterator[list[str]]:
@@ -97,29 +84,36 @@ def variables_in(text: str) -> tuple[str, ...]:
 
 
 def parse_dag(text: str, names: Sequence[str]) -> Dag:
-    """Read a model string that lists each of `names` once.
+    """Read a model string.
 
-    >>> parse_dag("[b|a][a]", ["a", "b"])
-    (0, 1)
+    Args:
+        text: each variable once, with its parents, such as "[a][b|a][c|a:b]" (Scutari 2010, bnlearn).
+        names: the variables, in the order of the matrix.
+
+    Returns:
+        The boolean matrix whose row is the cause and whose column is the effect.
+
+    >>> parse_dag("[b|a][a]", ["a", "b"]).tolist()
+    [[False, True], [False, False]]
     """
-    parents: dict[int, int] = {}
+    parents: dict[int, list[int]] = {}
     for family in _families(text):
         node, *causes = (locate(name, names, f"the DAG {text}") for name in family)
         if node in parents:
             raise InputError(f"The DAG {text} lists {names[node]} twice.")
-        parents[node] = mask_of(causes)
+        parents[node] = causes
     if absent := [name for node, name in enumerate(names) if node not in parents]:
         raise InputError(f"The DAG {text} leaves out {listed(absent)}. Write [{absent[0]}] if it has no parents.")
-    dag = tuple(parents[node] for node in range(len(names)))
-    require_acyclic(adjacency(dag), names, f"the DAG {text}")
+    dag = from_edges(((cause, node) for node, causes in parents.items() for cause in causes), len(names))
+    require_acyclic(dag, names, f"the DAG {text}")
     return dag
 
 
 def as_dag(dag: str | Dag, names: Sequence[str]) -> Dag:
-    """A model string or parent masks, checked against the variables."""
+    """A model string or a boolean matrix, checked against the variables."""
     if isinstance(dag, str):
         return parse_dag(dag, names)
-    if len(dag) != len(names) or not all(isinstance(mask, int) and 0 <= mask < 1 << len(names) for mask in dag):
+    if not (isinstance(dag, np.ndarray) and dag.dtype == bool and dag.shape == (len(names), len(names))):
         raise InputError(f"{dag!r} is not a DAG. Write it as a model string, such as [a][b|a].")
-    require_acyclic(adjacency(dag), names, f"the DAG {model_string(dag, names)}")
-    return tuple(dag)
+    require_acyclic(dag, names, f"the DAG {model_string(dag, names)}")
+    return dag

@@ -2,14 +2,15 @@
 
 import functools
 import math
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
 from causalrates.errors import InputError
+from causalrates.graphs.packing import to_masks
 from causalrates.numerics.jit import kernel
 
-MOST_VARIABLES = 6
+MOST_LISTED = 6  # variables
 
 
 def count_dags(variables: int, edge_weight: float = 1.0) -> float:
@@ -68,8 +69,8 @@ def all_dags(variables: int) -> np.ndarray:
     >>> len(all_dags(4))
     543
     """
-    if not 1 <= variables <= MOST_VARIABLES:
-        raise InputError(f"All DAGs can be listed for 1 to {MOST_VARIABLES} variables, not for {variables}.")
+    if not 1 <= variables <= MOST_LISTED:
+        raise InputError(f"All DAGs can be listed for 1 to {MOST_LISTED} variables, not for {variables}.")
     dags = np.empty((round(math.exp(count_dags(variables))), variables), dtype=np.uint8)
     _fill_dags(dags)
     dags.flags.writeable = False
@@ -98,19 +99,34 @@ def _class_keys(dags: np.ndarray, targets: np.ndarray) -> np.ndarray:
     return keys
 
 
-class Classes(NamedTuple):
+@dataclass(frozen=True)
+class Classes:
     of_dag: np.ndarray  # the class of each row of `all_dags`
-    first_members: np.ndarray  # one DAG of each class
+    first_members: np.ndarray  # the parent masks of one DAG of each class
     sizes: np.ndarray
 
+    @functools.cached_property
+    def edges(self) -> np.ndarray:
+        """The number that each class has."""
+        return np.bitwise_count(self.first_members).sum(axis=1)
 
-@functools.lru_cache(maxsize=4)
-def all_classes(variables: int, targets: tuple[int, ...] = ()) -> Classes:
-    """The classes that data from conditions with these masks of targets cannot split.
+    @functools.cached_property
+    def members_by_class(self) -> np.ndarray:
+        return all_dags(self.first_members.shape[1])[np.argsort(self.of_dag, kind="stable")]
+
+
+def all_classes(variables: int, targets: np.ndarray | None = None) -> Classes:
+    """The classes that data cannot split. `targets` has a boolean row for each condition.
 
     >>> len(all_classes(4).sizes)
     185
     """
+    masks = set() if targets is None else set(to_masks(targets).tolist()) - {0}
+    return _classes(variables, tuple(sorted(masks)))
+
+
+@functools.lru_cache(maxsize=4)
+def _classes(variables: int, targets: tuple[int, ...]) -> Classes:
     dags = all_dags(variables)
     keys = _class_keys(dags, np.array(targets, dtype=np.int64))
     _, first, of_dag, sizes = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)

@@ -1,19 +1,18 @@
 """Equivalence classes as essential graphs, in which an undirected edge stands in both directions."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from causalrates.graphs.dags import Dag, adjacency, from_adjacency
+from causalrates.graphs.dags import Dag
 
 
-def separated_by(targets: Iterable[int], variables: int) -> np.ndarray:
-    """Whether some condition intervenes on the row's variable and leaves the column's alone."""
-    split = np.zeros((variables, variables), dtype=bool)
-    for mask in targets:
-        hit = np.array([mask >> node & 1 for node in range(variables)], dtype=bool)
-        split |= np.outer(hit, ~hit)
-    return split
+def separated_by(targets: np.ndarray) -> np.ndarray:
+    """Whether some condition intervenes on the row's variable and leaves the column's alone.
+
+    `targets` has a boolean row for each condition.
+    """
+    return targets.T @ ~targets
 
 
 def _is_compelled(graph: np.ndarray, a: int, b: int) -> bool:
@@ -40,25 +39,25 @@ def _closed(graph: np.ndarray) -> np.ndarray:
     return graph
 
 
-def essential_graph(dag: Dag, targets: Iterable[int] = (), known: np.ndarray | None = None) -> np.ndarray:
-    """The class of a DAG under interventions on these masks of targets.
+def essential_graph(dag: Dag, targets: np.ndarray | None = None, known: np.ndarray | None = None) -> np.ndarray:
+    """The class of a DAG under conditions with these targets (Hauser and Bühlmann 2012).
 
     `known` marks edges whose direction background knowledge fixes.
     """
-    arrows = adjacency(dag)
-    apart = ~(arrows | arrows.T) & ~np.eye(len(dag), dtype=bool)
-    split = separated_by(targets, len(dag))
-    fixed = (apart @ arrows) | split | split.T
+    apart = ~(dag | dag.T) & ~np.eye(len(dag), dtype=bool)
+    fixed = apart @ dag  # the edges of colliders
+    if targets is not None:
+        fixed |= separated_by(targets) | separated_by(targets).T
     if known is not None:
         fixed |= known
-    return _closed(arrows | (arrows & ~fixed).T)
+    return _closed(dag | (dag & ~fixed).T)
 
 
 def class_members(graph: np.ndarray) -> Iterator[Dag]:
     """The DAGs of an essential graph. The first directs what it can from earlier to later variables."""
     lines = np.argwhere(graph & graph.T)
     if not len(lines):
-        yield from_adjacency(graph)
+        yield graph
         return
     a, b = lines[0]
     for dropped in ((b, a), (a, b)):
@@ -70,14 +69,14 @@ def class_members(graph: np.ndarray) -> Iterator[Dag]:
 def describe(graph: np.ndarray, names: Sequence[str]) -> str:
     """An essential graph in words.
 
-    >>> describe(essential_graph((0, 1, 2)), "abc")
+    >>> describe(essential_graph(np.eye(3, k=1, dtype=bool)), "abc")
     'a -- b, b -- c'
     """
     edges = [(a, b) for a, b in np.argwhere(graph) if a < b or not graph[b, a]]
     return ", ".join(f"{names[a]} {'--' if graph[b, a] else '->'} {names[b]}" for a, b in edges) or "no edges"
 
 
-def settling_targets(dag: Dag, targets: Sequence[int], known: np.ndarray) -> dict[tuple[int, int], list[int]]:
+def settling_targets(dag: Dag, targets: np.ndarray, known: np.ndarray) -> dict[tuple[int, int], list[int]]:
     """For each undirected edge, the single targets that direct it whichever member of the class is true.
 
     Beyond the edge's own ends, this is checked on the first 64 members; a larger class gets its ends only.
@@ -88,7 +87,8 @@ def settling_targets(dag: Dag, targets: Sequence[int], known: np.ndarray) -> dic
     settling: dict[tuple[int, int], list[int]] = {line: list(line) for line in lines}
     if len(candidates) <= 64:
         for node in sorted({end for line in lines for end in line}):
-            after = np.array([essential_graph(member, [*targets, 1 << node], known) for member in candidates])
+            with_node = np.vstack([targets, np.arange(len(dag)) == node])
+            after = np.array([essential_graph(member, with_node, known) for member in candidates])
             for a, b in lines:
                 if node not in (a, b) and not (after[:, a, b] & after[:, b, a]).any():
                     settling[a, b].append(node)

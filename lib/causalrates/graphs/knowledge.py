@@ -7,7 +7,8 @@ from itertools import combinations, product
 import numpy as np
 
 from causalrates.errors import InputError
-from causalrates.graphs.dags import from_adjacency, require_acyclic
+from causalrates.graphs.dags import require_acyclic
+from causalrates.graphs.packing import packed
 from causalrates.names import locate
 
 Pairs = Iterable[Sequence[str]]
@@ -54,9 +55,19 @@ class Knowledge:
         return self.required | self.forbidden.T
 
     def allows(self, dags: np.ndarray) -> np.ndarray:
-        """For each row of parent masks."""
-        required, forbidden = (np.array(from_adjacency(each), dags.dtype) for each in (self.required, self.forbidden))
-        return (((dags & required) == required) & ((dags & forbidden) == 0)).all(axis=1)
+        """For each of a stack of `packed` DAGs."""
+        required, forbidden = packed(self.required), packed(self.forbidden)
+        return (((dags & required) == required) & ((dags & forbidden) == 0)).all(axis=(1, 2))
+
+    def select(self, variables: Sequence[int]) -> "Knowledge":
+        """About these variables only, in this order."""
+        pairs = np.ix_(variables, variables)
+        return Knowledge(self.required[pairs], self.forbidden[pairs])
+
+    def as_pairs(self, names: Sequence[str]) -> dict[str, list[tuple[str, str]]]:
+        """The arguments `required` and `forbidden` that give this knowledge again."""
+        matrices = {"required": self.required, "forbidden": self.forbidden}
+        return {key: [(names[a], names[b]) for a, b in np.argwhere(matrix)] for key, matrix in matrices.items()}
 
     def __bool__(self) -> bool:
         return bool(self.required.any() or self.forbidden.any())

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from causalrates.errors import InputError
-from causalrates.graphs.dags import Dag, adjacency, from_adjacency, mask_of, require_acyclic
+from causalrates.graphs.dags import Dag, require_acyclic
 from causalrates.names import locate
 
 
@@ -46,11 +46,13 @@ class Intervention:
     def targets(self, names: Sequence[str]) -> list[int]:
         return [locate(name, names, "the experiments") for name in self.values]
 
-    def mask(self, names: Sequence[str]) -> int:
-        return mask_of(self.targets(names))
-
 
 OBSERVATION = Intervention()
+
+
+def target_matrix(interventions: Iterable[Intervention], names: Sequence[str]) -> np.ndarray:
+    """A boolean row of targets for each intervention."""
+    return np.array([np.isin(np.arange(len(names)), each.targets(names)) for each in interventions])
 
 
 class Law(NamedTuple):
@@ -120,11 +122,11 @@ class LinearModel:
     @classmethod
     def with_signal(cls, dag: Dag, names: Sequence[str], signal: float) -> "LinearModel":
         """Every edge has the same weight, and the noise has unit variance."""
-        return cls(tuple(names), adjacency(dag) * signal, np.ones(len(names)))
+        return cls(tuple(names), dag * signal, np.ones(len(names)))
 
     @property
     def dag(self) -> Dag:
-        return from_adjacency(self.weights != 0)
+        return self.weights != 0
 
     def law(self, intervention: Intervention = OBSERVATION) -> Law:
         targets = intervention.targets(self.names)

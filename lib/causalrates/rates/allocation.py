@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from causalrates.errors import InputError
-from causalrates.graphs.dags import Dag, adjacency, edges_of, from_adjacency, model_string
+from causalrates.graphs.dags import Dag, edges_of, model_string
 from causalrates.graphs.knowledge import Pairs, edge_matrix
 from causalrates.models.linear import Intervention, LinearModel
 from causalrates.rates.divergence import Design
@@ -38,14 +38,14 @@ class Allocation:
 
 
 def wanted_edges(model: LinearModel, edges: Pairs | None) -> Dag:
-    """The edges of interest, all by default, as parent masks."""
-    present = adjacency(model.dag)
+    """The edges of interest, all by default."""
+    present = model.dag
     wanted = present if edges is None else edge_matrix(edges, model.names, "the edges of interest")
     for cause, effect in np.argwhere(wanted & ~present):
         raise InputError(f"The edge of interest {model.names[cause]} -> {model.names[effect]} is not in the model.")
     if not wanted.any():
         raise InputError("There is no edge to settle.")
-    return from_adjacency(wanted)
+    return wanted
 
 
 def _solve_game(cuts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -73,7 +73,8 @@ def maximise(design: Design, costs: np.ndarray, wanted: Dag, tolerance: float) -
         nearest = rivals.nearest_wrong(wanted, node_terms(design, shares))
         if nearest is None:
             return None
-        fresh = list(dict.fromkeys([nearest, *(owners[index] for index in np.flatnonzero(weights))]))
+        binding = [owners[index] for index in np.flatnonzero(weights)]
+        fresh = list({rival.tobytes(): rival for rival in [nearest, *binding]}.values())
         slopes = np.maximum([design.log_ratio_moments(rival, shares)[0] / costs for rival in fresh], 0.0)
         if slopes[0] @ spend > reached:
             reached, best = float(slopes[0] @ spend), spend

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from causalrates.data.statistics import Conditions, mean_treatment, pool, target_matrix
+from causalrates.data.statistics import Conditions, mean_treatment, pool
 from causalrates.errors import InputError
-from causalrates.graphs.dags import Dag, members
-from causalrates.models.linear import Intervention, LinearModel
+from causalrates.graphs.dags import Dag, parents_of
+from causalrates.models.linear import Intervention, LinearModel, target_matrix
 
 
 class Design:
@@ -23,7 +23,7 @@ class Design:
         self.model, self.interventions, self.means = model, tuple(interventions), means
         self.centres = np.array([law.mean for law in laws])
         self.covariances = np.array([law.covariance for law in laws])
-        self.targeted = target_matrix([each.mask(model.names) for each in interventions], len(model.names))
+        self.targeted = target_matrix(interventions, model.names)
 
     def checked(self, shares: Sequence[float] | np.ndarray | None) -> np.ndarray:
         """Shares of the rows that sum to 1; equal ones if none are given."""
@@ -48,10 +48,10 @@ class Design:
         # Residuals of each node as linear forms in (x, 1): the truth's, and the rival's.
         true_forms = np.column_stack([np.eye(variables) - model.weights.T, -(np.zeros(variables) + model.intercepts)])
         forms, variances = true_forms.copy(), model.variances.copy()
-        for node, mask in enumerate(rival):
+        for node in range(variables):
             matrix, share = self.pooled(node, shares)
             if share > 0:
-                parents, form = members(mask), np.eye(variables)[node]
+                parents, form = parents_of(rival, node), np.eye(variables)[node]
                 form[parents] = -np.linalg.lstsq(matrix[np.ix_(parents, parents)], matrix[parents, node])[0]
                 centre = (shares * ~self.targeted[:, node]) @ self.centres / share
                 forms[node] = [*form, 0.0 if self.means == "zero" else -form @ centre]

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from causalrates.graphs.dags import Edge
+from causalrates.graphs.dags import Edge, from_edges
 from causalrates.models.linear import OBSERVATION, Intervention
 from causalrates.rates.divergence import Design
-from causalrates.rates.search import Rivals, single_edge
+from causalrates.rates.search import Rivals
 
 
 def unsettled(design: Design, edges: Sequence[Edge]) -> list[Edge]:
     """Those of the true edges whose posterior does not tend to 1, however many rows each condition has."""
     rivals, variables = Rivals(design, design.checked(None)), len(design.model.names)
-    return [edge for edge in edges if not rivals.fewest_extra_edges(single_edge(*edge, variables))[0]]
+    return [edge for edge in edges if not rivals.fewest_extra_edges(from_edges([edge], variables))[0]]
 
 
 def explain_unsettled(design: Design, edges: Sequence[Edge]) -> str:

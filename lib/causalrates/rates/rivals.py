@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from causalrates.graphs.dags import Dag, adjacency, ancestry, as_dag, edges_of, model_string
+from causalrates.graphs.dags import Dag, ancestry, as_dag, edges_of, from_edges, model_string
 from causalrates.models.linear import OBSERVATION, Intervention, LinearModel
 from causalrates.rates.divergence import Design
-from causalrates.rates.search import NEGLIGIBLE, Rivals, single_edge
+from causalrates.rates.search import NEGLIGIBLE, Rivals
 
 
 def _regime(power: float) -> str:
@@ -39,17 +39,17 @@ class Concentration:
         return value if value > NEGLIGIBLE else 0.0
 
     @cached_property
-    def closest_parents(self) -> Dag | None:
+    def closest_graph(self) -> Dag | None:
         return self._rivals.nearest_wrong(self._truth)
 
     @property
     def closest_rival(self) -> str | None:
         """The DAG with the smallest positive exponent, or None if every DAG can fit the truth."""
-        return None if self.closest_parents is None else model_string(self.closest_parents, self._names)
+        return None if self.closest_graph is None else model_string(self.closest_graph, self._names)
 
     @property
     def closest_exponent(self) -> float:
-        return math.inf if self.closest_parents is None else self.rival_exponent(self.closest_parents)
+        return math.inf if self.closest_graph is None else self.rival_exponent(self.closest_graph)
 
     @cached_property
     def edges(self) -> pd.DataFrame:
@@ -59,9 +59,9 @@ class Concentration:
         """
         records = []
         for cause, effect in edges_of(self._truth):
-            wanted = single_edge(cause, effect, len(self._names))
+            wanted = from_edges([(cause, effect)], len(self._names))
             extra, rival = self._rivals.fewest_extra_edges(wanted)
-            rival = rival or self._rivals.nearest_wrong(wanted)
+            rival = self._rivals.nearest_wrong(wanted) if rival is None else rival
             assert rival is not None
             rates = (self.rival_exponent(rival), self.rival_exponent(self._rivals.nearest_reversal(cause, effect)))
             names = self._names[cause], self._names[effect]
@@ -73,7 +73,7 @@ class Concentration:
     def power(self) -> float:
         """Of the doubt about the whole DAG: infinite if it falls exponentially, 0 if it stays."""
         powers = [self._rivals.fewest_extra_edges(self._truth)[0] / 2]
-        graph = adjacency(self._truth)
+        graph = self._truth
         for cause, effect in np.argwhere(~(graph | ancestry(graph).T | np.eye(len(graph), dtype=bool))):
             # A spare edge costs √N, unless no row can speak of it.
             powers.append(0.5 if self.design.pooled(effect, self.shares)[0][cause, cause] > 0 else 0.0)
@@ -92,7 +92,8 @@ class Concentration:
     @property
     def exchange_rates(self) -> pd.Series:
         """Against the closest rival, the worth of one more sample of each condition in observational samples."""
-        values = self.design.log_ratio_moments(self.closest_parents or self._truth, self.shares)[0]
+        rival = self._truth if self.closest_graph is None else self.closest_graph
+        values = self.design.log_ratio_moments(rival, self.shares)[0]
         conditions = self.design.interventions
         return pd.Series(exchange_rates(values, conditions), [each.label for each in conditions])
 

@@ -7,14 +7,15 @@ rivals are found among orderings in which each node takes all earlier ones, less
 import numpy as np
 
 from causalrates.errors import InputError
-from causalrates.graphs.dags import Dag, members
+from causalrates.graphs.dags import Dag, parents_of
+from causalrates.graphs.packing import from_parent_masks, parent_masks
 from causalrates.inference.exact.orders import best_prefixes, best_suffixes
 from causalrates.numerics.bits import with_gap, without_bit
 from causalrates.numerics.jit import kernel
 from causalrates.numerics.minors import correlation_minors, fill_log_unexplained
 from causalrates.rates.divergence import Design
 
-MOST_VARIABLES = 16
+MOST_FOR_RATES = 16  # variables
 NEGLIGIBLE = 1e-10  # an exponent below this is taken for zero
 LACKS, WRONG = 1, 2  # a rival lacks a wanted edge; it cannot fit the truth
 
@@ -22,10 +23,10 @@ LACKS, WRONG = 1, 2  # a rival lacks a wanted edge; it cannot fit the truth
 def node_terms(design: Design, shares: np.ndarray) -> np.ndarray:
     """Each node's part of a rival's exponent, for each of its parent sets."""
     truth = design.model.dag
-    if len(truth) > MOST_VARIABLES:
-        raise InputError(f"Rates are limited to {MOST_VARIABLES} variables, and this model has {len(truth)}.")
+    if len(truth) > MOST_FOR_RATES:
+        raise InputError(f"Rates are limited to {MOST_FOR_RATES} variables, and this model has {len(truth)}.")
     terms = np.zeros((len(truth), 1 << (len(truth) - 1)))
-    for node, parents in enumerate(truth):
+    for node, parents in enumerate(parent_masks(truth).tolist()):
         matrix, share = design.pooled(node, shares)
         if share > 0:
             # Targets held at fixed values can be constant, or collinear, in a node's rows.
@@ -106,13 +107,13 @@ class Rivals:
     def nearest_wrong(self, wanted: Dag, terms: np.ndarray | None = None) -> Dag | None:
         """Of the DAGs that lack a wanted edge and cannot fit the truth, the one with the least exponent."""
         terms = self.terms if terms is None else terms
-        totals, dags = _cheapest(terms, self._misplaced, self._needed, np.array(wanted))
+        totals, dags = _cheapest(terms, self._misplaced, self._needed, parent_masks(wanted))
         return self._pruned(dags[LACKS | WRONG], terms) if totals[LACKS | WRONG] < np.inf else None
 
     def fewest_extra_edges(self, wanted: Dag) -> tuple[float, Dag | None]:
         """Of the DAGs that lack a wanted edge yet fit the truth, the sparsest, and how many more edges it has."""
         sizes = np.bitwise_count(self._needed).astype(float)
-        totals, dags = _cheapest(sizes, self._misplaced, self._needed, np.array(wanted))
+        totals, dags = _cheapest(sizes, self._misplaced, self._needed, parent_masks(wanted))
         if totals[LACKS] == np.inf:
             return np.inf, None
         return float(totals[LACKS] - totals[: LACKS + 1].min()), self._pruned(dags[LACKS], self.terms)
@@ -127,14 +128,10 @@ class Rivals:
     @staticmethod
     def _pruned(masks: np.ndarray, terms: np.ndarray) -> Dag:
         """Drop the parents that explain nothing."""
-        dag = masks.tolist()
+        dag, unpruned = masks.tolist(), from_parent_masks(masks)
         for node, full in enumerate(masks.tolist()):
             floor = terms[node, without_bit.py_func(full, node)]
-            for parent in members(full):
+            for parent in parents_of(unpruned, node):
                 if terms[node, without_bit.py_func(dag[node] & ~(1 << parent), node)] - floor <= NEGLIGIBLE / 100:
                     dag[node] &= ~(1 << parent)
-        return tuple(dag)
-
-
-def single_edge(cause: int, effect: int, variables: int) -> Dag:
-    return tuple(1 << cause if node == effect else 0 for node in range(variables))
+        return from_parent_masks(np.array(dag))

@@ -37,7 +37,7 @@ def farthest(rows: pd.DataFrame, expected: float | pd.Series, tolerance: float) 
 
 def _three_variables(studies: Studies, seed: int) -> Iterator[Claim]:
     classes, rates = all_classes(3), studies["retention_matrix"].rates
-    sizes = classes.sizes[np.bitwise_count(classes.first_members).sum(axis=1) == 2]
+    sizes = classes.sizes[classes.edges == 2]
     yield Claim(
         "B-table-1-models", "Paper B, §3", "Twelve DAGs on three variables lack one edge.", near(sizes.sum(), 12, 0)
     )
@@ -45,7 +45,8 @@ def _three_variables(studies: Studies, seed: int) -> Iterator[Claim]:
         "B-table-1-classes", "Paper B, Table 1 (rebuilt)", "They form six Markov classes.", near(len(sizes), 6, 0)
     )
     covariance = np.cov(stream(seed, "claims", "cox").normal(size=(3, 8)))
-    gap = max(abs(projection(covariance, dag) - covariance).max() for dag in ((0, 1, 3), (6, 4, 0)))
+    complete = np.tri(3, k=-1, dtype=bool)
+    gap = max(abs(projection(covariance, dag) - covariance).max() for dag in (complete.T, complete))
     text = "Under any one ordering, (A, Δ) parametrises every covariance. Largest error on mapping there and back."
     yield Claim("B-cox-wermuth", "Paper B, §4", text, at_most(gap, 1e-12))
     text = "At n = 100 each true model is retained about 95% of the time. The farthest of the twelve."

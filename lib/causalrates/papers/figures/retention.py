@@ -18,7 +18,7 @@ from causalrates.figures.style import (
     theory_over_simulation,
     title,
 )
-from causalrates.graphs.dags import Dag, adjacency, edges_of, parse_dag
+from causalrates.graphs.dags import Dag, edges_of, parse_dag
 from causalrates.graphs.equivalence import essential_graph
 from causalrates.studies.cells import retention_variables
 from causalrates.studies.fitting import Results
@@ -48,7 +48,7 @@ def _table_one(study: Results) -> pd.DataFrame:
     columns = {"Model": range(1, len(dags) + 1), "Class": classes}
     written = [", ".join("".join(names[node] for node in order) for order in orders) for orders in orderings]
     return pd.DataFrame(
-        columns | {"Graph": [_vee(adjacency(dag), names) for dag in dags.values()], "Orderings": written}, list(dags)
+        columns | {"Graph": [_vee(dag, names) for dag in dags.values()], "Orderings": written}, list(dags)
     )
 
 
@@ -122,7 +122,7 @@ def coverage(studies: Sequence[Results]) -> Drawing:
     tables = []
     for series, study in enumerate(studies):
         ((name, dag),) = _dags(study).items()
-        in_degrees, level, parts = tuple(mask.bit_count() for mask in dag), study.spec["level"], []
+        in_degrees, level, parts = tuple(dag.sum(axis=0).tolist()), study.spec["level"], []
         for panel, calibration in zip(axes, ("chi2", "exact"), strict=True):
             rows = study.outcome(f"{calibration}:{name}").rename(columns={"mean": "estimate"})
             theory = []

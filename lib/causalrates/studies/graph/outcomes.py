@@ -5,15 +5,18 @@ import math
 import numpy as np
 
 from causalrates.data.statistics import Conditions
-from causalrates.graphs.dags import edges_of
+from causalrates.graphs.dags import edges_of, from_edges
 from causalrates.graphs.equivalence import class_members, essential_graph
+from causalrates.graphs.packing import parent_masks
 from causalrates.inference.exact.recursion import forward_sums, log_total
+from causalrates.inference.exact.weights import restrict
 from causalrates.models.sampling import unpack
 from causalrates.numerics.bits import without_bit
 from causalrates.numerics.jit import kernel
 from causalrates.rates.divergence import Design
-from causalrates.rates.search import Rivals, single_edge
-from causalrates.scores.textbook import Hyperparameters, restrict, score_table
+from causalrates.rates.search import Rivals
+from causalrates.scores.prior import Hyperparameters
+from causalrates.scores.textbook import score_table
 from causalrates.studies.cells import Cell, graph_setup
 from causalrates.studies.evaluation import Evaluator, Outcome
 from causalrates.studies.specs import Spec
@@ -58,19 +61,16 @@ def evaluator(spec: Spec, cell: Cell) -> Evaluator:
     model, interventions, shares = graph_setup(spec)
     design, truth, names = Design(model, interventions, "zero"), model.dag, model.names
     # Paper A's BGe prior, with the means known to be zero.
-    prior = Hyperparameters(float(spec["prior"].get("alpha", 2.5)), 2.0 * spec["prior"].get("beta", 0.5), math.inf, 0.0)
+    prior = Hyperparameters(float(spec["prior"].get("alpha", 2.5)), 2.0 * spec["prior"].get("beta", 0.5), math.inf)
     closest = Rivals(design, shares).nearest_wrong(truth)
     # Nothing contains a complete DAG: its doubt is exponentially small, and is told by its edges.
     complete = len(edges_of(truth)) == math.comb(len(names), 2)
-    members = (
-        [truth] if complete else class_members(essential_graph(truth, [each.mask(names) for each in interventions]))
-    )
-    dags = np.array([truth, closest or truth, *members])
-    edges = np.array([single_edge(*edge, len(names)) for edge in edges_of(truth)], dtype=np.int64).reshape(
-        -1, len(names)
-    )
+    members = [truth] if complete else class_members(essential_graph(truth, design.targeted))
+    dags = parent_masks(np.array([truth, truth if closest is None else closest, *members]))
+    singles = [from_edges([edge], len(names)) for edge in edges_of(truth)]
+    edges = parent_masks(np.array(singles, dtype=bool).reshape(-1, *truth.shape))
     labels = [f"{names[cause]} -> {names[effect]}" for cause, effect in edges_of(truth)]
-    labels += [CLOSEST if closest else "", "" if complete else OUTSIDE]
+    labels += ["" if closest is None else CLOSEST, "" if complete else OUTSIDE]
     rows = np.array([source.rows for source in cell.sources], dtype=float)
     moments = design.covariances + design.centres[:, :, None] * design.centres[:, None, :]
     centres = _log_odds(rows, design.targeted, (rows[:, None, None] * moments)[None], prior, edges, dags)[:, 0]

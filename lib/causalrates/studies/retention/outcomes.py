@@ -3,7 +3,7 @@
 import numpy as np
 
 from causalrates.confidence.testing import CALIBRATIONS, likelihood_ratios, observational_critical_value
-from causalrates.graphs.dags import Dag, parse_dag
+from causalrates.graphs.dags import Dag, in_degrees, parse_dag
 from causalrates.models.sampling import unpack
 from causalrates.studies.cells import Cell, retention_variables
 from causalrates.studies.evaluation import Evaluator, Outcome
@@ -16,7 +16,7 @@ def rivals_of(spec: Spec) -> dict[str, Dag]:
 
 def evaluator(spec: Spec, cell: Cell) -> Evaluator:
     rivals, rows = rivals_of(spec), cell.label["n"]
-    in_degrees = [tuple(sorted(mask.bit_count() for mask in dag)) for dag in rivals.values()]
+    degrees_of = [in_degrees(dag) for dag in rivals.values()]
 
     def outcomes(packed: np.ndarray) -> dict[str, Outcome]:
         statistics = likelihood_ratios(unpack(packed), rows, list(rivals.values()))
@@ -24,7 +24,7 @@ def evaluator(spec: Spec, cell: Cell) -> Evaluator:
             f"{calibration}:{name}": Outcome(
                 values <= observational_critical_value(degrees, rows, spec["level"], calibration)
             )
-            for name, degrees, values in zip(rivals, in_degrees, statistics, strict=True)
+            for name, degrees, values in zip(rivals, degrees_of, statistics, strict=True)
             for calibration in CALIBRATIONS
         }
 
