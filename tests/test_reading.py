@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from causalrates import InputError, posterior
-from causalrates.data import tables
+from causalrates.data import reduction, tables
 from causalrates.inference.exact.limits import require_feasible
-from causalrates.reading.datasets import load_statistics
+from causalrates.reading.datasets import load_dataset
 from causalrates.reading.graphs import read_graph, read_knowledge
 from oracles import frame_of, random_weights
 
@@ -21,6 +21,10 @@ FRAME = frame_of(_rng, random_weights(_rng, 3), [(12, {}), (8, {0: 1.5}), (6, {1
 CLEAN, NUMBERS = FRAME.to_csv(index=False), FRAME.drop(columns="target")
 LINES = CLEAN.splitlines()
 EDGES = posterior(FRAME, "target").edges.to_numpy()
+
+
+def load_statistics(spec, check):
+    return load_dataset(spec, check).statistics
 
 
 def load(folder, content, name="data.csv", **spec):
@@ -210,3 +214,15 @@ def test_tetrad_knowledge(tmp_path):
     assert read_knowledge(tmp_path / "k.txt") == {
         "tiers": [[], ["a", "b"], ["c"]], "forbidden": [["a", "b"], ["b", "a"], ["b", "c"]], "required": [["a", "c"]]
     }  # fmt: skip
+
+
+@pytest.mark.parametrize("kept_bytes", [0, 10**6])
+def test_a_data_set_gives_its_rows_again(tmp_path, monkeypatch, kept_bytes):
+    monkeypatch.setattr(reduction, "KEPT_BYTES", kept_bytes)
+    (tmp_path / "data.csv").write_text(pd.concat([FRAME[:1].assign(b=np.nan), FRAME]).assign(k=1).to_csv(index=False))
+    data = load_dataset({"files": [str(tmp_path / "data.csv")], "target_column": "target"}, require_feasible)
+    for _ in range(2):
+        blocks = list(data.blocks())
+        assert np.array_equal(np.vstack([block.values for block in blocks]), NUMBERS)
+        assert [data.statistics.labels[block.condition] for block in blocks] == ["observational", "a", "b+c"]
+        assert np.concatenate([block.rows for block in blocks]).tolist() == list(range(3, 29))

@@ -9,11 +9,10 @@ from causalrates.data.roles import Roles
 from causalrates.data.tables import Chunk, Table
 from causalrates.data.values import labels, named_targets, numbers
 from causalrates.errors import InputError, suggestion
-from causalrates.graphs.dags import mask_of
 from causalrates.names import find
 
 
-def target_mask(cell: str, names: Sequence[str], roles: Roles, place: str) -> int:
+def targets_in(cell: str, names: Sequence[str], roles: Roles, place: str) -> frozenset[int]:
     known = [*names, *roles.unchosen]
     targets = named_targets(cell, known)
     if targets is None:
@@ -28,13 +27,13 @@ def target_mask(cell: str, names: Sequence[str], roles: Roles, place: str) -> in
                 f"{known[target]} is a target in {place}, but is not among the chosen columns. The intervention "
                 "may move the other variables, so choose it too, or leave those rows out."
             )
-    return mask_of(targets)
+    return frozenset(targets)
 
 
 def split_rows(
     table: Table, chunk: Chunk, roles: Roles, names: Sequence[str]
-) -> Iterator[tuple[str | None, int, np.ndarray | slice]]:
-    """The label (None without a condition column), mask of targets and rows of each condition in the chunk."""
+) -> Iterator[tuple[str | None, frozenset[int], np.ndarray | slice]]:
+    """The label (None without a condition column), targets and rows of each condition in the chunk."""
     sources: list[tuple[list[str], np.ndarray, int]] = []
     if roles.target is not None:
         sources.append((*labels(chunk.columns[roles.target]), roles.target))
@@ -43,7 +42,9 @@ def split_rows(
         for row in [*text, *np.flatnonzero(~np.isnan(values) & (values != 0) & (values != 1))]:
             raise InputError(f"The indicator in {table.place(position, chunk.rows[row])} must be 0 or 1.")
         sources.append((["", name], (values == 1).astype(int), position))
-    everywhere = target_mask(table.targets, names, roles, f"the targets of {table.source}") if table.targets else 0
+    everywhere = (
+        targets_in(table.targets, names, roles, f"the targets of {table.source}") if table.targets else frozenset()
+    )
     if not sources and roles.condition is None:
         yield None, everywhere, slice(None)
         return
@@ -53,7 +54,7 @@ def split_rows(
         groups = np.unique(groups * len(cells) + codes, return_inverse=True)[1]
     order = np.argsort(groups, kind="stable")
     for rows in sorted(np.split(order, np.flatnonzero(np.diff(groups[order])) + 1), key=lambda rows: rows[0]):
-        mask, first = everywhere, rows[0]
+        targets, first = everywhere, rows[0]
         for cells, codes, position in sources:
-            mask |= target_mask(cells[codes[first]], names, roles, table.place(position, chunk.rows[first]))
-        yield None if named is None else named[0][named[1][first]], mask, rows
+            targets |= targets_in(cells[codes[first]], names, roles, table.place(position, chunk.rows[first]))
+        yield None if named is None else named[0][named[1][first]], targets, rows

@@ -2,67 +2,105 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import chain
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from causalrates.data.conditions import split_rows
+from causalrates.data.dataset import Block, Dataset
 from causalrates.data.measurements import Measurements
 from causalrates.data.roles import assign_roles, match_columns
 from causalrates.data.statistics import Moments, Statistics
 from causalrates.data.tables import Selection, Table, frame_table
 from causalrates.errors import InputError, listed, suggestion
-from causalrates.graphs.dags import members
 from causalrates.names import find
 from causalrates.numerics.regression import COLLINEAR, chain_residuals
 
 MOST_CONDITIONS = 10_000
-Key = tuple[str, int]  # a condition's label in lower case, and its mask of targets
+KEPT_BYTES = 200_000_000  # rows up to this size stay in memory; more are read again when they are needed
+Key = tuple[str, tuple[int, ...]]  # a condition's label in lower case, and its targets from last to first
 SizeCheck = Callable[[int], None]
+
+
+class _Piece(NamedTuple):
+    """The complete rows that one condition has in one chunk."""
+
+    key: Key
+    values: np.ndarray  # a row for each variable
+    source: str
+    rows: Any
 
 
 class _Pass:
     """One reading of all the tables. Columns in `skipped` do not count towards missing cells."""
 
     def __init__(self, tables: Sequence[Table], selection: Selection, check: SizeCheck, skipped: Sequence[int]) -> None:
+        self.tables, self.selection, self.check, self.skipped = tables, selection, check, list(skipped)
         self.names: list[str] = []
         self.moments: dict[Key, Moments] = {}
         self.labels: dict[Key, str] = {}
         self.incomplete: Counter[Key] = Counter()
         self.nameless = 0
-        for table in tables:
+        self._kept: list[_Piece] | None = []
+
+    def _pieces(self) -> Iterator[_Piece]:
+        for table in self.tables:
             chunks = (chunk for chunk in table.chunks() if len(chunk.rows))
             first = next(chunks, None)
             if first is None:
                 raise InputError(f"There are no rows in {table.source}.")
-            roles = assign_roles(table, first, selection)
+            roles = assign_roles(table, first, self.selection)
             if not roles.variables:
                 raise InputError(f"There are no columns to analyse in {table.source}.")
             if not self.names:
                 self.names = list(roles.variables)
-                self.measurements = Measurements(self.names, selection)
-            positions = match_columns(self.names, tables[0].source, table, roles)
+                self.measurements = Measurements(self.names, self.selection)
+            positions = match_columns(self.names, self.tables[0].source, table, roles)
             self.nameless = max(self.nameless, roles.nameless)
             for chunk in chain([first], chunks):
                 values = self.measurements.read(table, chunk, roles, positions)
-                check(int(self.measurements.varying.sum()))
+                self.check(int(self.measurements.varying.sum()))
                 blank = np.isnan(values).all(axis=0)
-                values[list(skipped)] = 0.0
-                for label, mask, rows in split_rows(table, chunk, roles, self.names):
-                    label = (table.source if len(tables) > 1 else "") if label is None else label
-                    self._add(label, mask, values[:, rows], 0 if mask else int(blank[rows].sum()))
+                values[self.skipped] = 0.0
+                for label, targets, rows in split_rows(table, chunk, roles, self.names):
+                    label = (table.source if len(self.tables) > 1 else "") if label is None else label
+                    key, own = self._key(label, targets), values[:, rows]
+                    complete = ~np.isnan(own).any(axis=0)
+                    self.incomplete[key] += int((~complete).sum()) - (0 if targets else int(blank[rows].sum()))
+                    if complete.all():
+                        yield _Piece(key, own, table.source, chunk.rows[rows])
+                    elif complete.any():
+                        yield _Piece(key, own[:, complete], table.source, chunk.rows[rows][complete])
 
-    def _add(self, label: str, mask: int, values: np.ndarray, blank: int) -> None:
-        key, whole = (label.casefold(), mask), ~np.isnan(values).any(axis=0)
-        self.labels.setdefault(key, label or "+".join(self.names[node] for node in members(mask)) or "observational")
+    def _key(self, label: str, targets: frozenset[int]) -> Key:
+        key = label.casefold(), tuple(sorted(targets, reverse=True))
+        self.labels.setdefault(key, label or "+".join(self.names[node] for node in sorted(targets)) or "observational")
         if len(self.labels) > MOST_CONDITIONS:
             raise InputError(f"There are more than {MOST_CONDITIONS} conditions. Is that the right condition column?")
-        self.incomplete[key] += len(whole) - int(whole.sum()) - blank
-        if whole.any():
-            moments = Moments.of((values if whole.all() else values[:, whole]).T)
-            self.moments[key] = self.moments[key].joined(moments) if key in self.moments else moments
+        return key
+
+    def run(self) -> "_Pass":
+        size = 0
+        for piece in self._pieces():
+            moments = Moments.of(piece.values.T)
+            self.moments[piece.key] = self.moments[piece.key].joined(moments) if piece.key in self.moments else moments
+            size += piece.values.nbytes
+            if self._kept is not None and size <= KEPT_BYTES:
+                self._kept.append(piece)
+            else:
+                self._kept = None
+        return self
+
+    def blocks(self, keys: Sequence[Key], columns: Sequence[int]) -> Iterator[Block]:
+        """The rows again, with their conditions numbered as in `keys`."""
+        positions = {key: index for index, key in enumerate(keys)}
+        again = _Pass(self.tables, self.selection, self.check, self.skipped)
+        for key, values, source, rows in self._kept or again._pieces():
+            yield Block(positions[key], (values if len(values) == len(columns) else values[columns]).T, source, rows)
 
 
 def _refuse_collinear(names: Sequence[str], total: Moments) -> None:
@@ -87,16 +125,16 @@ def _total(moments: Sequence[Moments]) -> Moments:
     return total
 
 
-def reduce_tables(tables: Sequence[Table], selection: Selection, check: SizeCheck = lambda size: None) -> Statistics:
+def reduce_tables(tables: Sequence[Table], selection: Selection, check: SizeCheck = lambda size: None) -> Dataset:
     """`check` sees the number of columns that vary so far, so that it can refuse before all is read."""
     headers = [*chain.from_iterable(table.header for table in tables), *selection.rename.values()]
     for name in selection.ignore:
         if all(find(name, [header]) is None for header in headers):
             raise InputError(f"There is no column {name!r} to ignore. {suggestion(name, dict.fromkeys(headers))}")
-    read = _Pass(tables, selection, check, ())
+    read = _Pass(tables, selection, check, ()).run()
     idle = ~read.measurements.varying
     if (idle & read.measurements.gaps).any():
-        read = _Pass(tables, selection, check, np.flatnonzero(idle).tolist())
+        read = _Pass(tables, selection, check, np.flatnonzero(idle).tolist()).run()
     for index, place in read.measurements.not_positive.items():
         if not idle[index]:
             raise InputError(f"The value in {place} is not positive, so it has no logarithm.")
@@ -114,7 +152,7 @@ def reduce_tables(tables: Sequence[Table], selection: Selection, check: SizeChec
             f"At least two columns must vary over the complete rows, and {len(kept)} of {len(read.names)} do."
         )
     for node in constant:
-        if any(mask >> node & 1 for _, mask in keys):
+        if any(node in targets for _, targets in keys):
             raise InputError(f"{read.names[node]} is a target, but its column is constant. Give the values it took.")
     notes = []
     if constant:
@@ -125,9 +163,10 @@ def reduce_tables(tables: Sequence[Table], selection: Selection, check: SizeChec
     if lost := read.incomplete.total():
         where = listed(f"{read.incomplete[key]} in {read.labels[key]}" for key in keys if read.incomplete[key])
         notes.append(f"Rows with missing cells left out: {lost} ({where}).")
-    labels, targets = tuple(read.labels[key] for key in keys), tuple(mask for _, mask in keys)
+    labels = tuple(read.labels[key] for key in keys)
+    targets = np.array([[node in own for node in range(len(read.names))] for _, own in keys])
     statistics = Statistics(tuple(read.names), labels, targets, moments, tuple(notes))
-    return checked(statistics.select(kept) if constant else statistics)
+    return Dataset(checked(statistics.select(kept) if constant else statistics), partial(read.blocks, keys, kept))
 
 
 def checked(statistics: Statistics) -> Statistics:
@@ -135,16 +174,17 @@ def checked(statistics: Statistics) -> Statistics:
     return statistics
 
 
-def statistics_of(
-    data: pd.DataFrame | Statistics, selection: Selection, check: SizeCheck = lambda size: None
-) -> Statistics:
-    """The statistics of a DataFrame, with a warning for whatever was left out. Statistics pass through."""
-    if isinstance(data, Statistics):
+def dataset_of(
+    data: pd.DataFrame | Statistics | Dataset, selection: Selection, check: SizeCheck = lambda size: None
+) -> Dataset:
+    """The data set of a DataFrame, with a warning for whatever was left out. Reduced data pass through."""
+    if isinstance(data, Statistics | Dataset):
         if selection != Selection():
             raise InputError("Columns cannot be chosen or declared once data are reduced to statistics.")
-        check(len(data.names))
-        return checked(data)
-    statistics = reduce_tables([frame_table(data)], selection, check)
-    for note in statistics.notes:
+        dataset = data if isinstance(data, Dataset) else Dataset(checked(data))
+        check(len(dataset.statistics.names))
+        return dataset
+    dataset = reduce_tables([frame_table(data)], selection, check)
+    for note in dataset.statistics.notes:
         warnings.warn(note, stacklevel=3)
-    return statistics
+    return dataset

@@ -1,6 +1,6 @@
 """Sufficient statistics of data from several conditions, and how a node pools them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -33,7 +33,10 @@ class Moments(NamedTuple):
 
 
 class Conditions(NamedTuple):
-    """The arrays that kernels take, with the condition on the first axis."""
+    """The arrays that kernels take, with the condition on the first axis.
+
+    `targeted` has a column for each variable. Any further columns of the moments are covariates.
+    """
 
     rows: np.ndarray
     targeted: np.ndarray
@@ -41,23 +44,42 @@ class Conditions(NamedTuple):
     scatters: np.ndarray
 
 
-def target_matrix(targets: Iterable[int], variables: int) -> np.ndarray:
-    return np.array([[mask >> node & 1 for node in range(variables)] for mask in targets], dtype=bool)
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Statistics:
-    """All that the methods need of a data set."""
+    """The sufficient statistics of a data set, condition by condition.
+
+    Attributes:
+        names: of the variables.
+        labels: of the conditions.
+        targets: a boolean row for each condition, true for the variables that were intervened on.
+        moments: of each condition, over the variables and then the covariates.
+        notes: what was set aside or left out.
+        covariates: the columns that every node is adjusted for. A categorical one has a 0/1 column for each
+            level but the first in alphabetical order, named such as "site=north".
+
+    >>> Statistics.from_covariance(["a", "b"], [[1, 0.5], [0.5, 1]], rows=100).rows
+    100
+    """
 
     names: tuple[str, ...]
     labels: tuple[str, ...]
-    targets: tuple[int, ...]  # a bit mask per condition
+    targets: np.ndarray
     moments: tuple[Moments, ...]
-    notes: tuple[str, ...] = ()  # what was set aside or left out
+    notes: tuple[str, ...] = ()
+    covariates: tuple[str, ...] = ()
 
     @classmethod
     def from_covariance(cls, names: Sequence[str], covariance: np.ndarray, rows: int) -> "Statistics":
-        """From the sample covariance (divisor n − 1) of observational rows."""
+        """The statistics of observational rows, from a published matrix.
+
+        Args:
+            names: of the variables, in the matrix's order.
+            covariance: the sample covariance, with the divisor n − 1, or the correlations.
+            rows: n.
+
+        Returns:
+            Statistics that `posterior` and `confidence_set` take in place of a DataFrame.
+        """
         matrix = np.array(covariance, dtype=float)
         if matrix.shape != (len(names), len(names)) or not np.isfinite(matrix).all():
             raise InputError(f"A covariance matrix of {len(names)} variables must be square, complete and finite.")
@@ -71,7 +93,7 @@ class Statistics:
         if np.linalg.eigvalsh(correlation)[0] < -1e-12:
             raise InputError("No data have this covariance matrix: it is not positive definite. Give more digits.")
         moments = Moments(int(rows), np.zeros(len(names)), (matrix + matrix.T) / 2 * (rows - 1))
-        return cls(tuple(names), ("observational",), (0,), (moments,))
+        return cls(tuple(names), ("observational",), np.zeros((1, len(names)), dtype=bool), (moments,))
 
     @property
     def rows(self) -> int:
@@ -80,15 +102,18 @@ class Statistics:
     @cached_property
     def conditions(self) -> Conditions:
         rows, means, scatters = (np.array(part, dtype=float) for part in zip(*self.moments, strict=True))
-        return Conditions(rows, target_matrix(self.targets, len(self.names)), means, scatters)
+        return Conditions(rows, np.ascontiguousarray(self.targets), means, scatters)
+
+    def targets_of(self, condition: int) -> list[str]:
+        return [self.names[node] for node in np.flatnonzero(self.targets[condition])]
 
     def select(self, variables: Sequence[int]) -> "Statistics":
-        """The same data with these variables only, in this order."""
-        order = list(variables)
+        """The same data with these variables only, in this order. Covariates stay."""
+        order = [*variables, *range(len(self.names), len(self.names) + len(self.covariates))]
         return replace(
             self,
-            names=tuple(self.names[old] for old in order),
-            targets=tuple(sum((mask >> old & 1) << new for new, old in enumerate(order)) for mask in self.targets),
+            names=tuple(self.names[old] for old in variables),
+            targets=self.targets[:, list(variables)],
             moments=tuple(Moments(n, mean[order], scatter[np.ix_(order, order)]) for n, mean, scatter in self.moments),
         )
 
@@ -148,7 +173,7 @@ def standardised(conditions: Conditions) -> tuple[Conditions, np.ndarray, np.nda
         for everywhere in (False, True):
             total = centre = squares = 0.0
             for index in range(len(rows)):
-                if rows[index] > 0 and (everywhere or not targeted[index, node]):
+                if rows[index] > 0 and (everywhere or node >= targeted.shape[1] or not targeted[index, node]):
                     gap, share = means[index, node] - centre, rows[index] / (total + rows[index])
                     squares += scatters[index, node, node] + total * share * gap * gap
                     centre += share * gap

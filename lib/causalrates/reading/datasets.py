@@ -1,4 +1,4 @@
-"""From the settings of an analysis to the sufficient statistics of its files."""
+"""From the settings of an analysis to the data set in its files."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from causalrates.data.reduction import SizeCheck, reduce_tables, statistics_of
+from causalrates.data.dataset import Dataset
+from causalrates.data.reduction import SizeCheck, dataset_of, reduce_tables
 from causalrates.data.statistics import Statistics
 from causalrates.data.tables import Chunk, Selection, Table
 from causalrates.errors import InputError
@@ -43,7 +44,7 @@ def _reporting(table: Table, progress: Progress) -> Table:
     return replace(table, chunks=chunks)
 
 
-def load_statistics(spec: Mapping[str, Any], check: SizeCheck, progress: Progress = silent) -> Statistics:
+def load_dataset(spec: Mapping[str, Any], check: SizeCheck, progress: Progress = silent) -> Dataset:
     """`spec` has the keys of an analysis in the config."""
     files = [{"path": file} if isinstance(file, str) else file for file in spec["files"]]
     paths = [require_file(Path(file["path"])) for file in files]
@@ -67,7 +68,7 @@ def load_statistics(spec: Mapping[str, Any], check: SizeCheck, progress: Progres
     if covariance is not None:
         if len(files) > 1 or files[0].get("targets"):
             raise InputError("A covariance matrix must be the only file, and has no targets.")
-        return statistics_of(_from_covariance(*covariance, selection), Selection(), check)
+        return dataset_of(_from_covariance(*covariance, selection), Selection(), check)
 
     tables = []
     for path, file in zip(paths, files, strict=True):

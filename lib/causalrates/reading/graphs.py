@@ -8,7 +8,7 @@ from urllib.parse import unquote
 import numpy as np
 
 from causalrates.errors import InputError
-from causalrates.graphs.dags import adjacency, parse_dag, variables_in
+from causalrates.graphs.dags import parse_dag, variables_in
 from causalrates.graphs.knowledge import edge_matrix
 from causalrates.reading.delimited import read_lines, split_lines
 from causalrates.reading.matrices import Matrix, read_square
@@ -52,7 +52,7 @@ def read_graph(path: Path) -> Matrix:
             return _tetrad_graph([line.strip() for line in lines], path)
         if lines and lines[0].lstrip().startswith("["):
             names = list(variables_in("".join(lines)))
-            return names, adjacency(parse_dag("".join(lines), names))
+            return names, parse_dag("".join(lines), names)
         if edges := _edge_list(split_lines(lines, path)[1], path):
             return edges
     names, matrix = read_square(open_table(path))

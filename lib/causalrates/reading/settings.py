@@ -18,7 +18,11 @@ _EXPONENTIAL = re.compile(r"[+-]?\d+(\.\d*)?[eE][+-]?\d+")
 
 @functools.cache
 def schema() -> dict[str, Any]:
-    return yaml.safe_load((ROOT / "workflow" / "schemas" / "config.schema.yaml").read_text(encoding="utf-8"))
+    """The top level, with the definitions of every file beside it."""
+    paths = sorted((ROOT / "workflow" / "schemas").glob("*.schema.yaml"))
+    parts = {path.name: yaml.load(path.read_bytes(), yaml.CSafeLoader) for path in paths}
+    definitions = {name: rules for part in parts.values() for name, rules in part["$defs"].items()}
+    return parts["config.schema.yaml"] | {"$defs": definitions}
 
 
 def _place(path: Sequence[object]) -> str:
