@@ -73,8 +73,7 @@ def replicate_by_others(size: int) -> tuple[float, float]:
 
 
 def edges(d: int, kind: str, n: int, conditions: int, scores_file: Path | None) -> tuple[float, np.ndarray]:
-    from causalrates.data.statistics import standardised
-    from causalrates.scores.textbook import score_table
+    from causalrates.inference.exact.weights import weighed
 
     table, target = frame(d, kind, n, conditions), "target" if conditions > 1 else None
     results: list[Any] = []
@@ -86,8 +85,7 @@ def edges(d: int, kind: str, n: int, conditions: int, scores_file: Path | None) 
 
     seconds = best_time(infer, 3 if d <= 20 else 0)
     if scores_file:
-        conditions_ = standardised(results[0].statistics.conditions)[0]
-        np.save(scores_file, score_table(conditions_, results[0].means != "shared", cr.Prior().hyperparameters)[0])
+        np.save(scores_file, weighed(results[0].score.table(), results[0].graphs.prior))
     return seconds, results[0].edges.to_numpy()
 
 

@@ -7,7 +7,8 @@ from scipy import integrate, optimize, stats
 
 from causalrates import InputError, bivariate
 from causalrates.data.statistics import Conditions
-from causalrates.scores.textbook import Hyperparameters, score_table
+from causalrates.scores.prior import Hyperparameters
+from causalrates.scores.textbook import score_table
 from oracles import rows
 
 LOPSIDED = bivariate.Prior([3, 2, 4, 2.5, 3, 3], 0.7, 2)
@@ -86,7 +87,7 @@ def test_two_variables_are_a_case_of_the_general_score():
     sx, sy = bivariate.simulate("S1", 0.8, [1.3, 0.7], 1.5, 30, 20, 1, 0)
     scatters = np.array([[[s[0], s[2]], [s[2], s[1]]] for s in (sx[0], sy[0])])
     conditions = Conditions(np.array([30.0, 20.0]), np.array([[0, 0], [0, 1]], bool), np.zeros((2, 2)), scatters)
-    table, empty = score_table(conditions, False, Hyperparameters(2.5, 1.0, np.inf, 0.0))
+    table, empty = score_table(conditions, False, Hyperparameters(2.5, 1.0, np.inf))
     assert bivariate.log_evidence(sx, sy, 30, 20)[0] == pytest.approx(empty + np.array([*table[:, 1], 0]), abs=1e-11)
 
 

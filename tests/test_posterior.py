@@ -10,7 +10,7 @@ from scipy import stats
 
 import oracles
 from causalrates import InputError, Prior, Statistics, posterior
-from causalrates.data.reduction import statistics_of
+from causalrates.data.reduction import dataset_of
 from causalrates.data.tables import Selection
 from causalrates.graphs.dags import ancestry
 from causalrates.graphs.enumeration import count_dags
@@ -67,9 +67,9 @@ def test_sixteen_variables_against_closed_forms():
     sizes = np.bitwise_count(np.arange(1 << 15))
     for odds in (1e-3, 1.0, 40.0):
         total = DagSum(np.tile(sizes * np.log(odds), (16, 1)))
-        assert total.run_forward() == pytest.approx(count_dags(16, odds), abs=1e-9)
+        assert total.log_total() == pytest.approx(count_dags(16, odds), abs=1e-9)
         expected = (count_dags(16, odds * np.exp(1e-4)) - count_dags(16, odds * np.exp(-1e-4))) / 2e-4 / 240
-        edges = total.marginals(total.run_backward())[0]
+        edges = total.marginals().edges
         assert abs(edges[~np.eye(16, dtype=bool)] - expected).max() < 1e-8
 
 
@@ -140,9 +140,9 @@ def test_effects_are_in_the_units_of_the_data(rng):
     effects = result.effects().set_index(["cause", "effect"])
     assert effects.at[("a", "c"), "mean"] == pytest.approx(-1000, rel=0.05)
     assert effects.at[("a", "c"), "lower"] < effects.at[("a", "c"), "median"] < effects.at[("a", "c"), "upper"]
-    assert result.sample_models(500).law().mean.mean(axis=0) == pytest.approx(
-        frame[:4000].mean(numeric_only=True), abs=50, rel=0
-    )
+    observed = frame[:4000].drop(columns="target")
+    gaps = result.sample_models(500).law().mean.mean(axis=0) - observed.mean()
+    assert (abs(gaps) < 4 * observed.sem()).all()
 
 
 @given(st.integers(0, 10**6))
@@ -171,7 +171,7 @@ def test_auto_follows_the_bayes_factor_and_so_does_the_planners_batch(rng, shift
     expected = separate if auto.log_bayes_factor > np.log(100) else shared
     assert auto.means == expected.means == {0: "shared", 3: "per-condition"}.get(shift, auto.means)
     assert auto.edges.equals(expected.edges)
-    rows, targeted, means, scatters = statistics_of(frame, Selection("target")).conditions
+    rows, targeted, means, scatters = dataset_of(frame, Selection("target")).statistics.conditions
     batch = edge_probabilities(rows, targeted, means[None], scatters[None], Prior().hyperparameters)
     assert abs(batch[0] - auto.edges.to_numpy()).max() < 1e-12
 

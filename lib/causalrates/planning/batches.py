@@ -1,16 +1,12 @@
 """The default analysis of many small data sets in one call, from the same kernels as `posterior`."""
 
-import math
-
 import numpy as np
 
 from causalrates.data.statistics import Conditions, standardised
 from causalrates.inference.exact.recursion import backward, forward_sums, log_total, low_bits, marginals
 from causalrates.numerics.jit import kernel
-from causalrates.scores.textbook import Hyperparameters, score_table
-
-# `means="auto"` gives each condition its own means only beyond this log Bayes factor.
-DECISIVE = math.log(100)
+from causalrates.scores.prior import Hyperparameters
+from causalrates.scores.textbook import DECISIVE, score_table
 
 
 @kernel
@@ -20,7 +16,7 @@ def edge_probabilities(
     """Shape (replicates, d, d); `means` and `scatters` have the replicate first. NaN if a column is constant."""
     variables = means.shape[2]
     edges, ancestors = np.zeros((len(means), variables, variables)), np.zeros((variables, variables))
-    sole = np.zeros((variables, 1 << (variables - 1)))
+    only_source = np.zeros((variables, 1 << (variables - 1)))
     blocks = np.arange((1 << (variables - low_bits(variables))) - 1, -1, -1)
     for replicate in range(len(means)):
         conditions, _, scales = standardised(Conditions(rows, targeted, means[replicate], scatters[replicate]))
@@ -35,7 +31,7 @@ def edge_probabilities(
             rival = forward_sums(table)
             if log_total(rival) + empty > needed:
                 sums = rival
-        backward(sums, blocks, sole)
+        backward(sums, blocks, only_source)
         for node in range(variables):
-            marginals(sums, sole, node, edges[replicate], ancestors)
+            marginals(sums, only_source, node, edges[replicate], ancestors)
     return edges

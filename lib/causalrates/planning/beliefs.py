@@ -8,9 +8,9 @@ import numpy as np
 
 from causalrates.data.statistics import Statistics
 from causalrates.errors import InputError
-from causalrates.graphs.dags import Edge, edges_of, from_adjacency
+from causalrates.graphs.dags import Edge, edges_of
 from causalrates.graphs.knowledge import Pairs, edge_matrix
-from causalrates.inference.fitting import Posterior
+from causalrates.inference.result import Posterior
 from causalrates.models.linear import Intervention, LinearModel
 from causalrates.rates.allocation import maximise, wanted_edges
 from causalrates.rates.divergence import Design
@@ -90,7 +90,7 @@ def asymptotic_spend(
         wanted = np.zeros(model.weights.shape, dtype=bool)
         for edge in _true_edges(model, belief.pairs):
             wanted[edge] = True
-        if best := maximise(Design(model, interventions, "shared"), costs, from_adjacency(wanted), 1e-2):
+        if best := maximise(Design(model, interventions, "shared"), costs, wanted, 1e-2):
             found.append(best)
     if not found:
         return np.full(len(costs), 1 / len(costs)), 0.0

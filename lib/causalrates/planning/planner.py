@@ -8,9 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from causalrates import defaults
 from causalrates.errors import InputError
 from causalrates.graphs.knowledge import Pairs
-from causalrates.inference.fitting import Posterior, posterior
+from causalrates.inference.fitting import posterior
+from causalrates.inference.result import Posterior
 from causalrates.models.linear import LinearModel
 from causalrates.planning.beliefs import Belief, Hypothesis, Pilot, asymptotic_spend, obstacle
 from causalrates.planning.menu import MOST_SAMPLES, Menu
@@ -19,13 +21,13 @@ from causalrates.planning.rehearsal import Counts, Question, Rehearsal
 from causalrates.planning.result import Chance, Goal, Plan
 from causalrates.progress import Progress, silent
 
-MOST_VARIABLES = 12
+MOST_PLANNED = 12  # variables
 CURVE = (0.1, 0.25, 0.4, 0.55, 0.7, 0.85, 1.0, 1.25, 1.5, 2.0)  # multiples of the plan's cost
 
 
 def require_plannable(variables: int) -> None:
-    if variables > MOST_VARIABLES:
-        raise InputError(f"Plans are limited to {MOST_VARIABLES} variables, and there are {variables}. Choose fewer.")
+    if variables > MOST_PLANNED:
+        raise InputError(f"Plans are limited to {MOST_PLANNED} variables, and there are {variables}. Choose fewer.")
 
 
 class _Planner:
@@ -160,13 +162,13 @@ def _checked_goal(probability: float, power: float | None, budget: float | None)
 def plan(
     model: LinearModel | Posterior | pd.DataFrame,
     experiments: Sequence[Mapping[str, Any]],
-    probability: float = 0.95,
+    probability: float = defaults.SURE,
     power: float | None = None,
     budget: float | None = None,
     edges: Pairs | None = None,
     *,
     replicates: int | None = None,
-    seed: int = 0,
+    seed: int = defaults.SEED,
     progress: Progress = silent,
 ) -> Plan:
     """Plan experiments so that `posterior`, with its defaults, gives every edge of interest `probability`.

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from causalrates.data.statistics import Moments, Statistics, target_matrix
+from causalrates.data.statistics import Moments, Statistics
 from causalrates.graphs.dags import Edge
-from causalrates.models.linear import Intervention, Law, LinearModel
+from causalrates.models.linear import Intervention, Law, LinearModel, target_matrix
 from causalrates.models.sampling import TILE, draw_moments
 from causalrates.numerics.jit import in_parallel
 from causalrates.numerics.streams import stream
 from causalrates.planning.batches import edge_probabilities
-from causalrates.scores.textbook import Prior
+from causalrates.scores.prior import Prior
 
 Counts = tuple[int, ...]
 
@@ -36,6 +36,7 @@ class Rehearsal:
     def __init__(self, question: Question, truths: LinearModel, replicates: int, seed: int, purpose: str) -> None:
         self.question, self.replicates, self._keys = question, replicates, (seed, purpose)
         self._names, self._laws = truths.names, [truths.law(each) for each in question.interventions]
+        self._targets = target_matrix(question.interventions, truths.names).tolist()
         self._causes, self._effects = np.array(question.pairs).T
         present = np.broadcast_to(truths.weights != 0, (replicates, len(truths.names), len(truths.names)))
         self._forward, self._backward = self._both_ways(present)
@@ -46,16 +47,16 @@ class Rehearsal:
 
     def _edges(self, counts: Counts, start: int) -> np.ndarray:
         size, variables, pilot = min(TILE, self.replicates - start), len(self._names), self.question.pilot
-        targets, groups = (list(pilot.targets), list(pilot.moments)) if pilot else ([], [])
+        targets, groups = (pilot.targets.tolist(), list(pilot.moments)) if pilot else ([], [])
         for index in np.flatnonzero(counts).tolist():
-            law, mask = self._laws[index], self.question.interventions[index].mask(self._names)
+            law, own = self._laws[index], self._targets[index]
             law = Law(*(part[start : start + size] for part in law)) if law.mean.ndim > 1 else law
             drawn = Moments(counts[index], *draw_moments(stream(*self._keys, index, start), law, counts[index], size))
             # As in a table with a target column, rows with the same targets form one condition.
-            if mask in targets:
-                groups[targets.index(mask)] = groups[targets.index(mask)].joined(drawn)
+            if own in targets:
+                groups[targets.index(own)] = groups[targets.index(own)].joined(drawn)
             else:
-                targets.append(mask)
+                targets.append(own)
                 groups.append(drawn)
         if not groups:
             return np.full((size, variables, variables), np.nan)
@@ -66,7 +67,7 @@ class Rehearsal:
         for index, group in enumerate(groups):
             means[:, index], scatters[:, index] = group.mean, group.scatter
         rows = np.array([group.rows for group in groups], dtype=float)
-        return edge_probabilities(rows, target_matrix(targets, variables), means, scatters, Prior().hyperparameters)
+        return edge_probabilities(rows, np.array(targets), means, scatters, Prior().hyperparameters)
 
     def beliefs(self, counts: Counts) -> np.ndarray:
         """The posterior of what is true of each pair (column) in each replicate. NaN if the analysis would stop."""

@@ -3,25 +3,25 @@
 import numpy as np
 
 from causalrates.data.statistics import Conditions, pool
-from causalrates.graphs.dags import adjacencies
-from causalrates.scores.textbook import Hyperparameters
+from causalrates.scores.prior import Hyperparameters
+from causalrates.scores.protocol import Parameters
 
 
 def draw_parameters(
     conditions: Conditions, per_condition: bool, prior: Hyperparameters, dags: np.ndarray, rng: np.random.Generator
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Weights (samples, d, d), noise variances and intercepts (samples, d), in the units of `conditions`.
+) -> Parameters:
+    """Under the textbook model, in the units of `conditions`.
 
     With a mean per condition, a node's intercept is that of the condition with the fewest targets
     among those that leave it alone.
     """
-    count, variables = dags.shape
+    count, variables = dags.shape[:2]
     weights, variances, intercepts = np.zeros((count, variables, variables)), *np.zeros((2, count, variables))
-    graphs, identity = adjacencies(dags), np.eye(variables)
+    identity = np.eye(variables)
     for node in range(variables):
         matrix, rows, _ = pool(conditions, node, per_condition, prior.mean_strength)
         matrix += prior.ridge * identity
-        parents = graphs[:, :, node]
+        parents = dags[:, :, node]
         # Non-parents get an identity block, so that all samples go through one batched solve.
         among = np.where(parents[:, :, None] & parents[:, None, :], matrix, identity)
         whitening = np.linalg.inv(np.linalg.cholesky(among))
@@ -39,4 +39,4 @@ def draw_parameters(
         precision = conditions.rows[used].sum() + prior.mean_strength
         centre = (sums[node] - weights[:, :, node] @ sums) / precision
         intercepts[:, node] = centre + spread * rng.standard_normal(count) / np.sqrt(precision)
-    return weights, variances, intercepts
+    return Parameters(weights, variances, intercepts)

@@ -17,7 +17,7 @@ def _source_weights(sums: Sums, placed: int, nodes: np.ndarray) -> np.ndarray:
     """For each subset of the unplaced `nodes`, the share of tail(placed) in which at least these are sources."""
     weights, shifts = np.ones(1 << len(nodes)), np.zeros(1 << len(nodes), dtype=np.int64)
     for bit, node in enumerate(nodes):
-        factor, shift = split(sums.inside[node, without_bit(placed, node)])
+        factor, shift = split(sums.log_subset_sums[node, without_bit(placed, node)])
         double_products(weights, shifts, 1 << bit, factor, shift)
     subset = placed
     for index in range(len(weights)):
@@ -34,12 +34,12 @@ def _draw_layers(sums: Sums, placed: int, last: int, uniforms: np.ndarray) -> np
     A layer is exactly the sources of what is left, and each of them needs a parent in the last layer.
     Nodes are decided one at a time by inclusion and exclusion; samples that agree so far share the work.
     """
-    nodes = np.array([node for node in range(len(sums.inside)) if not placed >> node & 1])
+    nodes = np.array([node for node in range(len(sums.log_subset_sums)) if not placed >> node & 1])
     linked, signs = np.ones(len(nodes)), np.ones(1 << (len(nodes) - 1))
     for bit, node in enumerate(nodes):
-        whole = sums.inside[node, without_bit(placed, node)]
-        if last and whole > -np.inf:
-            linked[bit] = -math.expm1(sums.inside[node, without_bit(placed & ~last, node)] - whole)
+        unrestricted = sums.log_subset_sums[node, without_bit(placed, node)]
+        if last and unrestricted > -np.inf:
+            linked[bit] = -math.expm1(sums.log_subset_sums[node, without_bit(placed & ~last, node)] - unrestricted)
         if bit < len(nodes) - 1:
             for index in range(1 << bit):
                 signs[index + (1 << bit)] = signs[index] * (linked[bit] - 1)
@@ -69,29 +69,29 @@ def _draw_layers(sums: Sums, placed: int, last: int, uniforms: np.ndarray) -> np
 
 
 @helper
-def _weight(inside: np.ndarray, node: int, allowed: int, chosen: int, unit: float) -> float:
+def _weight(log_subset_sums: np.ndarray, node: int, allowed: int, chosen: int, unit: float) -> float:
     """The weight of the parent sets inside `allowed` that hold all of `chosen`, in units of exp(unit)."""
     total, dropped = 0.0, chosen
     while True:
         sign, rest = 1.0, dropped
         while rest:
             sign, rest = -sign, rest & (rest - 1)
-        total += sign * math.exp(inside[node, without_bit(allowed & ~dropped, node)] - unit)
+        total += sign * math.exp(log_subset_sums[node, without_bit(allowed & ~dropped, node)] - unit)
         if not dropped:
             return total
         dropped = (dropped - 1) & chosen
 
 
 @kernel
-def _draw_parents(inside: np.ndarray, node: int, placed: int, last: int, uniforms: np.ndarray) -> int:
+def _draw_parents(log_subset_sums: np.ndarray, node: int, placed: int, last: int, uniforms: np.ndarray) -> int:
     """A parent set inside `placed` that meets the last layer, whose members are decided first."""
-    unit = inside[node, without_bit(placed, node)]
-    missing_last = math.exp(inside[node, without_bit(placed & ~last, node)] - unit)
+    unit = log_subset_sums[node, without_bit(placed, node)]
+    missing_last = math.exp(log_subset_sums[node, without_bit(placed & ~last, node)] - unit)
     allowed, doubtful, weight = placed, 0, 1.0
     for group in (last, placed & ~last):
-        for other in range(len(inside)):
+        for other in range(len(log_subset_sums)):
             if group >> other & 1:
-                without = _weight(inside, node, allowed & ~(1 << other), doubtful, unit)
+                without = _weight(log_subset_sums, node, allowed & ~(1 << other), doubtful, unit)
                 if uniforms[other] * (weight - missing_last) < without - missing_last:
                     allowed, weight = allowed & ~(1 << other), without
                     continue
@@ -104,7 +104,7 @@ def _draw_parents(inside: np.ndarray, node: int, placed: int, last: int, uniform
 
 def draw_dags(sums: Sums, count: int, rng: np.random.Generator, progress: Progress = silent) -> np.ndarray:
     """`count` rows of parent masks, from sums whose tails are filled."""
-    variables = len(sums.inside)
+    variables = len(sums.log_subset_sums)
     everything = (1 << variables) - 1
     dags = np.zeros((count, variables), dtype=np.int64)
     waiting = {(0, 0): list(range(count))} if count else {}
@@ -116,7 +116,9 @@ def draw_dags(sums: Sums, count: int, rng: np.random.Generator, progress: Progre
             for sample, layer in zip(samples, layers.tolist(), strict=True):
                 for node in range(variables):
                     if last and layer >> node & 1:
-                        dags[sample, node] = _draw_parents(sums.inside, node, placed, last, rng.random(variables))
+                        dags[sample, node] = _draw_parents(
+                            sums.log_subset_sums, node, placed, last, rng.random(variables)
+                        )
                 if placed | layer != everything:
                     waiting.setdefault((placed | layer, layer or last), []).append(sample)
                 finished += layer.bit_count()

@@ -4,7 +4,7 @@ import os
 
 from causalrates.errors import InputError
 
-MOST_VARIABLES = 24
+MOST_EXACT = 24  # variables
 
 
 def memory_needed(variables: int) -> int:
@@ -19,9 +19,9 @@ def seconds_needed(variables: int) -> float:
 
 def require_feasible(variables: int) -> None:
     way_out = "Choose fewer with --columns (columns=), or test DAGs that you name with confidence_set(dags=...)."
-    if variables > MOST_VARIABLES:
+    if variables > MOST_EXACT:
         raise InputError(
-            f"At least {variables} columns vary, and the exact posterior is limited to {MOST_VARIABLES} variables: "
+            f"At least {variables} columns vary, and the exact posterior is limited to {MOST_EXACT} variables: "
             f"each one more triples the time and doubles the memory. {way_out}"
         )
     if hasattr(os, "sysconf"):

@@ -23,7 +23,7 @@ from causalrates.numerics.jit import helper, kernel, reordering_kernel
 
 
 class Sums(NamedTuple):
-    inside: np.ndarray  # log A_j(U)
+    log_subset_sums: np.ndarray  # log A_j(U)
     head: np.ndarray
     head_scale: np.ndarray  # NOTHING for a set that plays no part
     tail: np.ndarray
@@ -56,11 +56,11 @@ def sum_subsets(scores: np.ndarray) -> None:
 
 
 @kernel
-def prepare(inside: np.ndarray) -> Sums:
+def prepare(log_subset_sums: np.ndarray) -> Sums:
     """Fix the scales, and rule out the sets that together hold less than e⁻⁴⁰ of the sum."""
-    before, after = best_prefixes(inside), best_suffixes(inside)
+    before, after = best_prefixes(log_subset_sums), best_suffixes(log_subset_sums)
     # No sum exceeds its best ordering by more than the number of orderings.
-    floor = before[-1] - math.lgamma(len(inside) + 2) - 40 - 1e-13 * abs(before[-1])
+    floor = before[-1] - math.lgamma(len(log_subset_sums) + 2) - 40 - 1e-13 * abs(before[-1])
     head_scale, tail_scale = np.full(len(before), NOTHING), np.full(len(before), NOTHING)
     for subset in range(len(before)):
         if before[subset] + after[subset] > floor:
@@ -68,7 +68,7 @@ def prepare(inside: np.ndarray) -> Sums:
             tail_scale[subset] = math.floor(after[subset] / LOG_TWO)
         before[subset] = after[subset] = 0.0
     before[0] = after[-1] = 1.0
-    return Sums(inside, before, head_scale, after, tail_scale)
+    return Sums(log_subset_sums, before, head_scale, after, tail_scale)
 
 
 @helper
@@ -93,13 +93,13 @@ def _supersets(base: int, first: int, stop: int, found: np.ndarray) -> int:
 
 @helper
 def _products(
-    inside: np.ndarray, subset: int, first: int, stop: int, mantissas: np.ndarray, exponents: np.ndarray
+    log_subset_sums: np.ndarray, subset: int, first: int, stop: int, mantissas: np.ndarray, exponents: np.ndarray
 ) -> None:
     """Π −A_j(subset) for the sets of added bits, in the order of `_supersets`. Entry 0 multiplies them all."""
     size = 1
     for node in range(first, stop):
         if not subset >> node & 1:
-            factor, shift = split(inside[node, without_bit(subset, node)])
+            factor, shift = split(log_subset_sums[node, without_bit(subset, node)])
             double_products(mantissas, exponents, size, -factor, shift)
             size *= 2
 
@@ -115,8 +115,8 @@ def _widest(blocks: np.ndarray, high: int) -> int:
 @kernel
 def forward(sums: Sums, blocks: np.ndarray) -> None:
     """Finish `head` on these blocks and pass it on. Subsets of a block must have come before it."""
-    inside, head, scale = sums.inside, sums.head, sums.head_scale
-    variables = len(inside)
+    log_subset_sums, head, scale = sums.log_subset_sums, sums.head, sums.head_scale
+    variables = len(log_subset_sums)
     low = low_bits(variables)
     width = _widest(blocks, variables - low)
     gains, scales = np.empty(width << low), np.empty(width << low, dtype=np.int64)
@@ -138,8 +138,8 @@ def forward(sums: Sums, blocks: np.ndarray) -> None:
                 continue
             head[subset] += gains[own * lanes]
             wide[0], wide_shifts[0], narrow[0], narrow_shifts[0] = -head[subset], scale[subset], 1.0, 0
-            _products(inside, subset, low, variables, wide, wide_shifts)
-            _products(inside, subset, 0, low, narrow, narrow_shifts)
+            _products(log_subset_sums, subset, low, variables, wide, wide_shifts)
+            _products(log_subset_sums, subset, 0, low, narrow, narrow_shifts)
             for index in range(_supersets(own, 0, low, rows)):
                 start, factor, shift = rows[index] * lanes, narrow[index], narrow_shifts[index]
                 for lane in range(lanes):
@@ -151,7 +151,7 @@ def forward(sums: Sums, blocks: np.ndarray) -> None:
 
 
 @helper
-def _fold(terms: np.ndarray, size: int, subset: int, first: int, stop: int, sole: np.ndarray) -> None:
+def _fold(terms: np.ndarray, size: int, subset: int, first: int, stop: int, only_source: np.ndarray) -> None:
     """For each added bit, sum the terms that hold it. The sum of all ends up in terms[0]."""
     for node in range(stop - 1, first - 1, -1):
         if not subset >> node & 1:
@@ -161,17 +161,17 @@ def _fold(terms: np.ndarray, size: int, subset: int, first: int, stop: int, sole
                 term = terms[np.uint64(size + index)]
                 total += term
                 terms[index] += term
-            sole[node, without_bit(subset, node)] = total
+            only_source[node, without_bit(subset, node)] = total
 
 
 @reordering_kernel
-def backward(sums: Sums, blocks: np.ndarray, sole: np.ndarray) -> None:
+def backward(sums: Sums, blocks: np.ndarray, only_source: np.ndarray) -> None:
     """Compute `tail` on these blocks, whose supersets must be done.
 
-    sole[j, U] gets the terms of tail(U) whose T holds j: the ways in which all other nodes descend from j.
+    only_source[j, U] gets the terms of tail(U) whose T holds j: the ways in which all other nodes descend from j.
     """
-    inside, tail, scale = sums.inside, sums.tail, sums.tail_scale
-    variables = len(inside)
+    log_subset_sums, tail, scale = sums.log_subset_sums, sums.tail, sums.tail_scale
+    variables = len(log_subset_sums)
     low = low_bits(variables)
     width = _widest(blocks, variables - low)
     tails, scales = np.empty(width << low), np.empty(width << low, dtype=np.int64)
@@ -191,8 +191,8 @@ def backward(sums: Sums, blocks: np.ndarray, sole: np.ndarray) -> None:
             if scale[subset] == NOTHING or subset == len(tail) - 1:
                 continue
             wide[0], wide_shifts[0], narrow[0], narrow_shifts[0] = -1.0, -scale[subset], 1.0, 0
-            _products(inside, subset, low, variables, wide, wide_shifts)
-            _products(inside, subset, 0, low, narrow, narrow_shifts)
+            _products(log_subset_sums, subset, low, variables, wide, wide_shifts)
+            _products(log_subset_sums, subset, 0, low, narrow, narrow_shifts)
             for lane in range(lanes):
                 by_lane[lane] = 0.0
             count = _supersets(own, 0, low, rows)
@@ -204,8 +204,8 @@ def backward(sums: Sums, blocks: np.ndarray, sole: np.ndarray) -> None:
                     by_lane[lane] += term
                     total += term
                 narrow[index] = total
-            _fold(by_lane, lanes, subset, low, variables, sole)
-            _fold(narrow, count, subset, 0, low, sole)
+            _fold(by_lane, lanes, subset, low, variables, only_source)
+            _fold(narrow, count, subset, 0, low, only_source)
             tail[subset] = tails[own * lanes] = narrow[0]
 
 
@@ -216,13 +216,13 @@ def log_total(sums: Sums) -> float:
 
 
 @reordering_kernel
-def marginals(sums: Sums, sole: np.ndarray, node: int, edges: np.ndarray, ancestors: np.ndarray) -> None:
+def marginals(sums: Sums, only_source: np.ndarray, node: int, edges: np.ndarray, ancestors: np.ndarray) -> None:
     """Fill the node's column of edge probabilities and its row of ancestor probabilities.
 
-    head(U) · sole[j, U] weighs the DAGs in which the non-descendants of j are exactly U.
-    Overwrites the node's row of `sole`.
+    head(U) · only_source[j, U] weighs the DAGs in which the non-descendants of j are exactly U.
+    Overwrites the node's row of `only_source`.
     """
-    chances = sole[node]
+    chances = only_source[node]
     total = 0.0
     for column in range(len(chances)):
         subset = with_gap(column, node)
@@ -230,10 +230,10 @@ def marginals(sums: Sums, sole: np.ndarray, node: int, edges: np.ndarray, ancest
         chances[column] *= sums.head[subset] * power_of_two(shift)
         total += chances[column]
     mantissas, exponents = np.empty(len(chances)), np.empty(len(chances), dtype=np.int64)
-    split_all(sums.inside[node], mantissas, exponents)
+    split_all(sums.log_subset_sums[node], mantissas, exponents)
     for column in range(len(chances)):
         mantissas[column] = max(mantissas[column], 0.5)  # zeros have no chance, and must not divide
-    for bit in range(len(sole) - 1):
+    for bit in range(len(only_source) - 1):
         step, parent, descendant = 1 << bit, 0.0, 0.0
         for start in range(0, len(chances), 2 * step):
             for offset in range(step):

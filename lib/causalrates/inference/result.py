@@ -1,0 +1,169 @@
+"""The posterior as users get it: by name, in their order and their units, whatever the score and the engine."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from causalrates import defaults
+from causalrates.data.dataset import Dataset
+from causalrates.data.statistics import Statistics
+from causalrates.errors import InputError
+from causalrates.graphs.dags import Dag, as_dag, model_string
+from causalrates.graphs.equivalence import class_members, describe, essential_graph
+from causalrates.graphs.knowledge import Knowledge
+from causalrates.graphs.packing import packed
+from causalrates.graphs.strings import model_strings
+from causalrates.inference.effects import effect_table
+from causalrates.inference.protocol import GraphPosterior
+from causalrates.inference.units import Standardised
+from causalrates.models.linear import LinearModel
+from causalrates.numerics.streams import stream
+from causalrates.scores.prior import Prior
+from causalrates.scores.protocol import LinearScore
+
+MOST_DRAWS = 100_000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Posterior:
+    """The result of `posterior`. In every square table the row is the cause and the column the effect.
+
+    Attributes:
+        means: the treatment of the means that was used.
+        log_bayes_factor: of per-condition against shared means, or None where only one was computed.
+    """
+
+    dataset: Dataset
+    knowledge: Knowledge
+    prior: Prior
+    standardised: Standardised
+    score: LinearScore
+    graphs: GraphPosterior
+    means: str
+    log_bayes_factor: float | None = None
+
+    def __repr__(self) -> str:
+        return f"Posterior with {self.means} means. Edge probabilities:\n{self.edges.round(3)}"
+
+    @property
+    def statistics(self) -> Statistics:
+        """Of the rows that were used."""
+        return self.dataset.statistics
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Of the variables."""
+        return self.statistics.names
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What was set aside or left out."""
+        return self.statistics.notes
+
+    def _labelled(self, matrix: np.ndarray) -> pd.DataFrame:
+        causes, effects = pd.Index(self.names, name="cause"), pd.Index(self.names, name="effect")
+        return pd.DataFrame(self.standardised.to_users(matrix), causes, effects)
+
+    @cached_property
+    def edges(self) -> pd.DataFrame:
+        """The probability of each direct edge."""
+        return self._labelled(self.graphs.edges)
+
+    @cached_property
+    def ancestors(self) -> pd.DataFrame:
+        """The probability of each directed path."""
+        return self._labelled(self.graphs.ancestors)
+
+    @cached_property
+    def standard_errors(self) -> pd.DataFrame:
+        """The Monte Carlo errors of `edges`: 0 from the exact engine."""
+        return self._labelled(self.graphs.standard_errors)
+
+    @property
+    def converged(self) -> bool:
+        """Always true of the exact engine."""
+        return self.graphs.converged
+
+    @cached_property
+    def log_evidence(self) -> float:
+        """The log marginal likelihood of the (standardised) data, under the normalised prior over DAGs."""
+        return self.graphs.log_evidence
+
+    def log_probabilities(self, dags: Sequence[str | Dag]) -> np.ndarray:
+        """The log posterior probabilities of DAGs that you name.
+
+        Args:
+            dags: model strings, such as "[a][b|a]".
+
+        Returns:
+            One number for each; minus infinity where the knowledge rules the DAG out.
+        """
+        matrices = np.array([as_dag(dag, self.names) for dag in dags])
+        return self.graphs.log_probabilities(self.standardised.to_nodes(matrices))
+
+    @cached_property
+    def _best_class(self) -> np.ndarray:
+        known = self.standardised.to_nodes(self.knowledge.fixed_directions)
+        return essential_graph(self.graphs.best, self.standardised.conditions.targeted, known)
+
+    @cached_property
+    def best_graph(self) -> Dag:
+        """A most probable DAG, as a boolean matrix."""
+        # The members of a class tie, so rounding would otherwise choose among them.
+        return self.standardised.to_users(next(class_members(self._best_class)))
+
+    @property
+    def best_dag(self) -> str:
+        """A most probable DAG, as a model string."""
+        return model_string(self.best_graph, self.names)
+
+    @property
+    def best_class(self) -> str:
+        """Its interventional equivalence class, with `--` for an edge that these data cannot direct."""
+        return describe(self.standardised.to_users(self._best_class), self.names)
+
+    def _draw(self, count: int, seed: int) -> np.ndarray:
+        if not 1 <= count <= MOST_DRAWS:
+            raise InputError(f"Between 1 and {MOST_DRAWS} samples can be drawn at a time, not {count}.")
+        return self.graphs.draw(count, stream(seed, "dags"))
+
+    def sample(self, count: int, seed: int = defaults.SEED) -> list[str]:
+        """Independent exact draws of a DAG (after Talvitie, Vuoksenmaa and Koivisto 2019).
+
+        Args:
+            count: how many, up to 100,000.
+            seed: fixes the draws.
+
+        Returns:
+            Model strings.
+        """
+        return model_strings(packed(self.standardised.to_users(self._draw(count, seed))), self.names).tolist()
+
+    def sample_models(self, count: int, seed: int = defaults.SEED) -> LinearModel:
+        """Independent draws of a DAG with its parameters.
+
+        Args:
+            count, seed: as in `sample`, whose DAGs these are.
+
+        Returns:
+            One stack of models in the data's units: `weights` has the shape (count, cause, effect).
+        """
+        return self.standardised.models(self.score.draw_parameters(self._draw(count, seed), stream(seed, "parameters")))
+
+    def effects(
+        self, level: float = defaults.LEVEL, samples: int = defaults.SAMPLES, seed: int = defaults.SEED
+    ) -> pd.DataFrame:
+        """The change in each effect when a cause is set one unit higher, averaged over DAGs.
+
+        Args:
+            level: of the credible intervals.
+            samples, seed: of the draws, as in `sample_models`.
+
+        Returns:
+            For each `cause` and `effect`: `ancestor_probability`, and the total effect's `mean`, `median`,
+            `lower` and `upper`, in the data's units.
+        """
+        return effect_table(self.sample_models(samples, seed), self.ancestors.to_numpy(), level)
