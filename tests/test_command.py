@@ -71,7 +71,7 @@ def test_awkward_names_stay_text(awkward):
         assert {(names[a], names[b]) for a, b in np.argwhere(matrix)} == chain
     (dot,) = pydot.graph_from_dot_file(awkward / "graph.dot")
     assert {(json.loads(edge.get_source()), json.loads(edge.get_destination())) for edge in dot.get_edges()} == chain
-    assert parse_dag(summary_of(awkward)["best_dag"], AWKWARD) == (0, 1, 2, 4, 8, 16)
+    assert np.array_equal(parse_dag(summary_of(awkward)["best_dag"], AWKWARD), np.eye(6, k=1))
     for table in awkward.glob("*.csv"):
         assert not any(
             cell.startswith("=") for cell in pd.read_csv(table, header=None, dtype=str).fillna("").to_numpy().flat

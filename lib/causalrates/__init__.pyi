@@ -1,4 +1,5 @@
 from . import bivariate as bivariate
+from .analysis.result import analyse as analyse
 from .confidence.sets import confidence_set as confidence_set
 from .confidence.triangulation import triangulate as triangulate
 from .data.statistics import Statistics as Statistics
@@ -9,6 +10,6 @@ from .models.linear import LinearModel as LinearModel
 from .planning.planner import plan as plan
 from .rates.allocation import best_allocation as best_allocation
 from .rates.rivals import concentration as concentration
-from .scores.textbook import Prior as Prior
+from .scores.prior import Prior as Prior
 
 __version__: str

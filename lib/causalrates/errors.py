@@ -19,6 +19,10 @@ def listed(names: Iterable[object], most: int = 12) -> str:
     return ", ".join(texts[:most]) + (f" and {len(texts) - most} more" if len(texts) > most else "")
 
 
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def suggestion(wrong: object, known: Iterable[str]) -> str:
     """A sentence that points to the nearest known name, or lists them."""
     names = list(known)

@@ -1,23 +1,16 @@
-"""A whole plan: from settings to a folder of results. The command and the workflow both call this."""
+"""The page and tables that show a plan."""
 
 import base64
 import math
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
 
 from causalrates.figures.power import power_plot
-from causalrates.models.linear import Intervention, LinearModel
-from causalrates.planning.planner import plan, require_plannable
 from causalrates.planning.result import Plan
-from causalrates.progress import Progress, silent
-from causalrates.reports.analysis import Spec, checksums, load_data, posterior_of
-from causalrates.reports.contents import PLAN_FILES, input_files
 from causalrates.reports.pages import amount, page
-from causalrates.storage.atomic import check_destination, write_all
-from causalrates.storage.provenance import as_json, provenance
+from causalrates.storage.provenance import as_json
 from causalrates.storage.spreadsheets import as_csv
 
 
@@ -25,7 +18,7 @@ def _records(table: pd.DataFrame) -> list[dict[str, Any]]:
     return table.astype(object).where(table.notna(), None).to_dict("records")
 
 
-def _findings(result: Plan, labels: list[str]) -> list[str]:
+def plan_findings(result: Plan, labels: list[str]) -> list[str]:
     goal, power = result.goal, result.power
     steps = [
         f"{samples:,} × {label}" for label, samples in zip(labels, result.table["samples"], strict=True) if samples
@@ -59,23 +52,10 @@ def _findings(result: Plan, labels: list[str]) -> list[str]:
     return sentences
 
 
-def run_plan(spec: Spec, folder: Path, progress: Progress = silent, also_read: Iterable[Path] = ()) -> list[str]:
-    """Write the results, and return the findings in words. `spec` has the keys of a plan in the config."""
-    spec = {**spec, "seed": spec.get("seed", 1)}
-    check_destination(folder, PLAN_FILES, [*map(Path, input_files(spec)), *also_read])
-    pilot = load_data(spec["pilot"], require_plannable, progress) if "pilot" in spec else None
-    result = plan(
-        LinearModel.from_spec(spec) if pilot is None else posterior_of(pilot, spec["pilot"], progress),
-        spec["experiments"],
-        **spec.get("goal", {}),
-        edges=spec.get("edges_of_interest"),
-        replicates=int(spec["replicates"]) if "replicates" in spec else None,
-        seed=int(spec["seed"]),
-        progress=progress,
-    )
-    labels = [Intervention.from_spec(experiment).label for experiment in spec["experiments"]]
+def plan_files(result: Plan, labels: list[str], findings: list[str], record: Mapping[str, Any]) -> dict[str, str]:
+    """The contents of each file, by its name. `record` holds the settings and the provenance."""
     summary: dict[str, Any] = {
-        "findings": [*_findings(result, labels), *(pilot.notes if pilot else ())],
+        "findings": findings,
         "goal": vars(result.goal),
         "goal_met": result.goal_met,
         "cost": result.cost,
@@ -89,11 +69,8 @@ def run_plan(spec: Spec, folder: Path, progress: Progress = silent, also_read: I
         "plan": _records(result.table),
         "edges": _records(result.edges),
         "alternatives": _records(result.alternatives),
-        **provenance(spec),
-        "inputs": checksums(spec),
+        **record,
     }
     report = page("plan", summary=summary, labels=labels, plot=base64.b64encode(power_plot(result)).decode())
     files = {"report.html": report, "summary.json": as_json(summary)}
-    files |= {"plan.csv": as_csv(result.table), "power.csv": as_csv(result.curve)}
-    write_all({folder / name: files[name] for name in PLAN_FILES})
-    return [*summary["findings"], f"The report is {folder / 'report.html'}"]
+    return files | {"plan.csv": as_csv(result.table), "power.csv": as_csv(result.curve)}

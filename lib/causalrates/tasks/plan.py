@@ -1,0 +1,35 @@
+"""A whole plan: read, plan, and write."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from causalrates import defaults
+from causalrates.models.linear import Intervention, LinearModel
+from causalrates.planning.planner import plan, require_plannable
+from causalrates.progress import Progress, silent
+from causalrates.reports.plan import plan_files, plan_findings
+from causalrates.storage.atomic import check_destination, write_all
+from causalrates.storage.provenance import provenance
+from causalrates.tasks.contents import PLAN_FILES, input_files
+from causalrates.tasks.inputs import Spec, checksums, load_data, posterior_of
+
+
+def run_plan(spec: Spec, folder: Path, progress: Progress = silent, also_read: Iterable[Path] = ()) -> list[str]:
+    """Write the results, and return the findings in words. `spec` has the keys of a plan in the config."""
+    spec = {**spec, "seed": spec.get("seed", defaults.SEED)}
+    check_destination(folder, PLAN_FILES, [*map(Path, input_files(spec)), *also_read])
+    pilot = load_data(spec["pilot"], require_plannable, progress) if "pilot" in spec else None
+    result = plan(
+        LinearModel.from_spec(spec) if pilot is None else posterior_of(pilot, spec["pilot"], progress),
+        spec["experiments"],
+        **spec.get("goal", {}),
+        edges=spec.get("edges_of_interest"),
+        replicates=int(spec["replicates"]) if "replicates" in spec else None,
+        seed=int(spec["seed"]),
+        progress=progress,
+    )
+    labels = [Intervention.from_spec(experiment).label for experiment in spec["experiments"]]
+    findings = [*plan_findings(result, labels), *(pilot.statistics.notes if pilot else ())]
+    files = plan_files(result, labels, findings, provenance(spec) | {"inputs": checksums(spec)})
+    write_all({folder / name: files[name] for name in PLAN_FILES})
+    return [*findings, f"The report is {folder / 'report.html'}"]
