@@ -4,7 +4,7 @@ CORES ?= all
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: run test install lint smoke cluster-check benchmark lock
+.PHONY: run test install lint smoke long-checks cluster-check benchmark lock
 
 run: install
 	$(BIN)/snakemake --cores $(CORES)
@@ -25,6 +25,7 @@ lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 	$(BIN)/snakefmt --check Snakefile workflow
 	$(BIN)/snakemake --lint
 
@@ -32,6 +33,10 @@ smoke: install
 	rm -rf .smoke
 	$(BIN)/snakemake --cores $(CORES) --directory .smoke --configfile config/smoke.yaml --quiet rules
 	$(BIN)/snakemake --directory .smoke --configfile config/smoke.yaml --report report.html --quiet
+
+# Statistical checks at their full size.
+long-checks: install
+	$(BIN)/pytest --numprocesses 2 -m slow -rP
 
 # Needs root, conda, and Debian's slurm-wlm, munge and iproute2.
 cluster-check: install

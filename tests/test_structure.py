@@ -1,6 +1,5 @@
 """Promises about the project itself: imports, locks and stored formats."""
 
-import ast
 import re
 import subprocess
 import sys
@@ -11,38 +10,12 @@ import pytest
 import yaml
 
 from causalrates import __version__
-from causalrates.storage.fingerprint import read_module
 from causalrates.storage.results import read_results
 from causalrates.storage.shards import read_shard, record_of, span_of
 from causalrates.studies.simulation import simulate
 from oracles import ROOT
 
 PACKAGE = ROOT / "lib" / "causalrates"
-# Each part may import only those before it.
-LAYERS = [
-    "errors", "defaults", "locations", "names", "progress", "numerics", "graphs", "models", "data", "scores",
-    "bivariate", "planning", "studies", "claims", "files", "figures", "reports", "cli",
-]  # fmt: skip
-MODULES = [path for path in sorted(PACKAGE.rglob("*.py")) if path != PACKAGE / "__init__.py"]
-
-
-def layer(path):
-    return LAYERS.index(path.relative_to(PACKAGE).parts[0].removesuffix(".py"))
-
-
-def test_imports_point_one_way():
-    for path in MODULES:
-        for module in read_module(path)[1] - {"causalrates"}:
-            assert LAYERS.index(module.split(".")[1]) <= layer(path), f"{path} imports {module}"
-
-
-def test_the_mathematics_touches_no_file_and_draws_nothing():
-    for path in MODULES:
-        if LAYERS.index("graphs") <= layer(path) < LAYERS.index("files"):
-            nodes = list(ast.walk(ast.parse(path.read_text())))
-            imported = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
-            imported |= {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
-            assert not {name.split(".")[0] for name in imported} & {"snakemake", "matplotlib", "pathlib", "click"}, path
 
 
 def test_rule_scripts_fit_on_a_screen():

@@ -89,19 +89,19 @@ def test_an_edit_reruns_what_it_affects_and_nothing_else(tmp_path):
         assert project.run("studies", "--dry-run") == jobs
     project.configure({"pair": PAIR})
     for file, addition, jobs in [
-        ("gaussian/sampling.py", "# a comment\n", {}),
+        ("models/sampling.py", "# a comment\n", {}),
         ("planning/menu.py", "UNUSED = 1\n", {}),
         ("figures/journal.mplstyle", "axes.grid: True\n", after("study_figure")),
         ("studies/fitting.py", "UNUSED = 1\n", after("fit")),
-        ("gaussian/scores.py", "UNUSED = 1\n", after("evaluate")),
-        ("gaussian/sampling.py", "UNUSED = 1\n", CHAIN),
+        ("scores/conjugate.py", "UNUSED = 1\n", after("evaluate")),
+        ("models/sampling.py", "UNUSED = 1\n", CHAIN),
     ]:
         path = root / "lib" / "causalrates" / file
         path.write_text(path.read_text() + addition)
         assert project.run("studies", "--dry-run") == jobs, file
 
     # A kernel that calls an edited one, in another file, must not come from the cache.
-    before, scores = (root / RATES).read_bytes(), root / "lib/causalrates/gaussian/scores.py"
+    before, scores = (root / RATES).read_bytes(), root / "lib/causalrates/scores/conjugate.py"
     scores.write_text(scores.read_text().replace("constant - log_det / 2", "constant - log_det"))
     project.run()
     assert (root / RATES).read_bytes() != before

@@ -13,7 +13,7 @@ OPENING = """# Config reference
 job runs. Names of studies, analyses and plans have up to 64 letters, digits, `_` and `-`. Paths start at the folder
 in which the workflow runs. Keys in bold are required.
 
-This page is written from `workflow/schemas/config.schema.yaml` by `tools/config_reference.py`.
+This page is written from `workflow/schemas/` by `tools/config_reference.py`.
 """
 
 

@@ -19,8 +19,9 @@ from causalrates.errors import InputError
 from causalrates.papers.figures.catalogue import FIGURES
 from causalrates.reading.settings import validated
 from causalrates.storage.fingerprint import fingerprint
+from causalrates.inference.exact.limits import MOST_EXACT, memory_needed
 from causalrates.locations import PACKAGE
-from causalrates.reports.contents import ANALYSIS_FILES, PLAN_FILES, input_files
+from causalrates.tasks.contents import ANALYSIS_FILES, PLAN_FILES, input_files
 from causalrates.studies import specs
 from causalrates.studies.sharding import cost_of, shard_spans
 
@@ -170,8 +171,8 @@ def analysis_megabytes(section):
 
     def megabytes(wildcards, attempt):
         spec = entry(section, wildcards.name)
-        variables = min(len(spec.get("pilot", spec).get("columns", ())) or 21, 24) if section == "analyses" else 12
-        return attempt**2 * (1500 + 8 * (variables + 20) * 2**variables // 10**6)
+        variables = min(len(spec.get("pilot", spec).get("columns", ())) or 21, MOST_EXACT) if section == "analyses" else 12
+        return attempt**2 * (1500 + memory_needed(variables) // 10**6)
 
     return megabytes
 

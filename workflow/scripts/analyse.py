@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from causalrates.progress import Printer
-from causalrates.reports.analysis import run_analysis
+from causalrates.tasks.analysis import run_analysis
 
 
 def main(settings: dict[str, Any], inputs: list[Path], outputs: list[Path]) -> None:

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from causalrates.progress import Printer
-from causalrates.reports.plan import run_plan
+from causalrates.tasks.plan import run_plan
 
 
 def main(settings: dict[str, Any], inputs: list[Path], outputs: list[Path]) -> None:

@@ -1,0 +1,42 @@
+$defs:
+  analysis:
+    title: An analysis
+    type: object
+    required: [files]
+    additionalProperties: false
+    properties:
+      files:
+        description: "CSV, TSV, Excel or Parquet files. Each is a path, or `{path, targets}` when all its rows share targets."
+        type: array
+        minItems: 1
+        items:
+          type: [string, object]
+          required: [path]
+          additionalProperties: false
+          properties: {path: {type: string}, targets: {$ref: "#/$defs/target"}}
+      target_column: {type: string, description: The column that names each row's targets.}
+      condition_column: {type: string, description: The column that labels conditions.}
+      columns: {$ref: "#/$defs/labels", description: "The variables to analyse. Default: all."}
+      ignore: {$ref: "#/$defs/texts", description: Columns to leave out.}
+      rename: {type: object, additionalProperties: {type: string}, description: "New names by old. All other settings use the new ones."}
+      log: {type: boolean, description: Take logarithms first.}
+      sheet: {type: string, description: "The Excel sheet, where several hold data."}
+      decimal: {enum: [".", ","], description: "The decimal mark, where the file leaves it in doubt."}
+      covariance_rows: {type: integer, minimum: 2, description: "The file is a covariance matrix, from this many rows."}
+      means: {enum: [auto, shared, per-condition], description: "Default `auto`."}
+      prior:
+        description: The BGe prior.
+        type: object
+        additionalProperties: false
+        properties:
+          strength: {type: number, exclusiveMinimum: 1, maximum: 1.0e+9, description: "α_w − d. Default 2."}
+          mean_strength: {$ref: "#/$defs/positive", description: "α_μ. Default 1."}
+          edge_odds: {$ref: "#/$defs/positive", description: "Each edge multiplies a DAG's prior weight by this. Default 1."}
+      required: {$ref: "#/$defs/pairs", description: "`[cause, effect]` pairs that every DAG has."}
+      forbidden: {$ref: "#/$defs/pairs", description: Pairs that none has.}
+      tiers: {type: array, items: {$ref: "#/$defs/texts"}, description: "Lists of names, earliest first. No edge runs to an earlier tier."}
+      knowledge: {type: string, description: A Tetrad knowledge file.}
+      truth: {type: string, description: "A known graph to score against: an adjacency table, a Tetrad graph or a model string."}
+      level: {$ref: "#/$defs/probability", description: Of the confidence set and the credible intervals. Default 0.95.}
+      samples: {type: integer, minimum: 100, maximum: 100000, description: Exact posterior draws. Default 2000.}
+      seed: {$ref: "#/$defs/seed", description: Of those draws.}
