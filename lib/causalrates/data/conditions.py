@@ -9,17 +9,17 @@ from causalrates.data.roles import Roles
 from causalrates.data.tables import Chunk, Table
 from causalrates.data.values import labels, named_targets, numbers
 from causalrates.errors import InputError, suggestion
-from causalrates.names import find
 
 
 def targets_in(cell: str, names: Sequence[str], roles: Roles, place: str) -> frozenset[int]:
     known = [*names, *roles.unchosen]
-    targets = named_targets(cell, known)
+    targets = named_targets(cell, known, roles.control)
     if targets is None:
-        wrong = next((part.strip() for part in re.split("[+,;]", cell) if find(part, known) is None), cell)
+        parts = (part.strip() for part in re.split("[+,;]", cell))
+        wrong = next((part for part in parts if named_targets(part, known, roles.control) is None), cell)
         raise InputError(
             f"Unknown target {wrong!r} in {place}. A target is the name of a variable, and is left empty for an "
-            f"observational row. {suggestion(wrong, names)}"
+            f"observational row. {suggestion(wrong, names)} If it labels a control, give it to --control (control=)."
         )
     for target in targets:
         if target >= len(names):

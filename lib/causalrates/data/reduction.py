@@ -11,11 +11,12 @@ import numpy as np
 import pandas as pd
 
 from causalrates.data.conditions import split_rows
+from causalrates.data.covariates import Covariate, Survey, covariates_of, informative
 from causalrates.data.dataset import Block, Dataset
 from causalrates.data.measurements import Measurements
-from causalrates.data.roles import assign_roles, match_columns
+from causalrates.data.roles import Roles, assign_roles, match_columns
 from causalrates.data.statistics import Moments, Statistics
-from causalrates.data.tables import Selection, Table, frame_table
+from causalrates.data.tables import Chunk, Selection, Table, frame_table
 from causalrates.errors import InputError, listed, suggestion
 from causalrates.names import find
 from causalrates.numerics.regression import COLLINEAR, chain_residuals
@@ -30,9 +31,31 @@ class _Piece(NamedTuple):
     """The complete rows that one condition has in one chunk."""
 
     key: Key
-    values: np.ndarray  # a row for each variable
+    values: np.ndarray  # a row for each variable, and then for each column of the covariates
     source: str
     rows: Any
+
+
+def _opened(table: Table, selection: Selection) -> tuple[Roles, Iterator[Chunk]]:
+    chunks = (chunk for chunk in table.chunks() if len(chunk.rows))
+    first = next(chunks, None)
+    if first is None:
+        raise InputError(f"There are no rows in {table.source}.")
+    roles = assign_roles(table, first, selection)
+    if not roles.variables:
+        raise InputError(f"There are no columns to analyse in {table.source}.")
+    return roles, chain([first], chunks)
+
+
+def _surveyed(tables: Sequence[Table], selection: Selection) -> list[Covariate]:
+    surveys: list[Survey] = []
+    for table in tables if selection.adjust else ():
+        roles, chunks = _opened(table, selection)
+        surveys = surveys or [Survey(name, kind) for _, name, kind in roles.covariates]
+        for chunk in chunks:
+            for survey, (position, _, _) in zip(surveys, roles.covariates, strict=True):
+                survey.add(table, chunk, position)
+    return covariates_of(surveys)
 
 
 class _Pass:
@@ -41,6 +64,7 @@ class _Pass:
     def __init__(self, tables: Sequence[Table], selection: Selection, check: SizeCheck, skipped: Sequence[int]) -> None:
         self.tables, self.selection, self.check, self.skipped = tables, selection, check, list(skipped)
         self.names: list[str] = []
+        self.covariates = _surveyed(tables, selection)
         self.moments: dict[Key, Moments] = {}
         self.labels: dict[Key, str] = {}
         self.incomplete: Counter[Key] = Counter()
@@ -49,22 +73,18 @@ class _Pass:
 
     def _pieces(self) -> Iterator[_Piece]:
         for table in self.tables:
-            chunks = (chunk for chunk in table.chunks() if len(chunk.rows))
-            first = next(chunks, None)
-            if first is None:
-                raise InputError(f"There are no rows in {table.source}.")
-            roles = assign_roles(table, first, self.selection)
-            if not roles.variables:
-                raise InputError(f"There are no columns to analyse in {table.source}.")
+            roles, chunks = _opened(table, self.selection)
             if not self.names:
                 self.names = list(roles.variables)
                 self.measurements = Measurements(self.names, self.selection)
             positions = match_columns(self.names, self.tables[0].source, table, roles)
             self.nameless = max(self.nameless, roles.nameless)
-            for chunk in chain([first], chunks):
+            for chunk in chunks:
                 values = self.measurements.read(table, chunk, roles, positions)
                 self.check(int(self.measurements.varying.sum()))
                 blank = np.isnan(values).all(axis=0)
+                for covariate, (position, _, _) in zip(self.covariates, roles.covariates, strict=True):
+                    values = np.vstack([values, covariate.read(table, chunk, position)])
                 values[self.skipped] = 0.0
                 for label, targets, rows in split_rows(table, chunk, roles, self.names):
                     label = (table.source if len(self.tables) > 1 else "") if label is None else label
@@ -103,15 +123,22 @@ class _Pass:
             yield Block(positions[key], (values if len(values) == len(columns) else values[columns]).T, source, rows)
 
 
-def _refuse_collinear(names: Sequence[str], total: Moments) -> None:
-    if total.rows <= len(names) + 1:
+def _refuse_collinear(variables: Sequence[str], covariates: Sequence[str], total: Moments) -> None:
+    """Covariates may be collinear among themselves, but must leave each variable some variance of its own."""
+    names = [*variables, *covariates]
+    order = np.roll(np.arange(len(names)), len(covariates))
+    left, ranks = (part[:, 0] for part in chain_residuals(total.scatter[None], order))
+    if total.rows <= ranks[len(covariates)] + len(variables) + 1:
         return  # so few rows are collinear whatever the variables
-    left = chain_residuals(total.scatter[None], np.arange(len(names)))[0][:, 0]
-    for node in np.flatnonzero(left <= COLLINEAR * total.scatter.diagonal()).tolist():
+    determined = left <= COLLINEAR * total.scatter.diagonal()[order]
+    for step in range(len(covariates), len(names)):
+        if not determined[step]:
+            continue
+        node, earlier = order[step], order[:step][~determined[:step]]
         scales = np.sqrt(total.scatter.diagonal())
         correlation = total.scatter / np.outer(scales, scales)
-        weights = np.linalg.solve(correlation[:node, :node], correlation[:node, node])
-        sources = listed(names[other] for other in np.flatnonzero(abs(weights) > 1e-5).tolist())
+        weights = np.linalg.solve(correlation[np.ix_(earlier, earlier)], correlation[earlier, node])
+        sources = listed(names[other] for other in earlier[abs(weights) > 1e-5])
         raise InputError(
             f"The covariance is singular: column {names[node]} is exactly collinear with {sources} in every row. "
             "Leave one of them out with --ignore (ignore=)."
@@ -140,12 +167,13 @@ def reduce_tables(tables: Sequence[Table], selection: Selection, check: SizeChec
             raise InputError(f"The value in {place} is not positive, so it has no logarithm.")
     for key, count in read.incomplete.items():
         if count and key not in read.moments:
-            gappy = listed(name for name, gaps in zip(read.names, read.measurements.gaps & ~idle, strict=True) if gaps)
+            gappy = listed([*np.array(read.names)[read.measurements.gaps & ~idle], *selection.adjust])
             raise InputError(f"Every row of the condition {read.labels[key]!r} has a missing cell; see {gappy}.")
 
     keys = sorted(read.moments)
     moments = tuple(read.moments[key] for key in keys)
-    kept = np.flatnonzero(_total(moments).scatter.diagonal() > 0).tolist() if keys else []
+    varies = _total(moments).scatter.diagonal() > 0 if keys else np.zeros(0, dtype=bool)
+    kept = np.flatnonzero(varies[: len(read.names)]).tolist()
     constant = [node for node in range(len(read.names)) if node not in kept]
     if len(kept) < 2:
         raise InputError(
@@ -158,6 +186,9 @@ def reduce_tables(tables: Sequence[Table], selection: Selection, check: SizeChec
     if constant:
         names = listed((read.names[node] for node in constant), 40)
         notes.append(f"Constant or empty columns set aside: {len(constant)} ({names}).")
+    adjusting, idle_covariates = informative(read.covariates, varies[len(read.names) :])
+    if idle_covariates:
+        notes.append(f"Constant covariates set aside: {listed(idle_covariates)}.")
     if read.nameless:
         notes.append(f"Columns without a name set aside: {read.nameless}.")
     if lost := read.incomplete.total():
@@ -165,12 +196,19 @@ def reduce_tables(tables: Sequence[Table], selection: Selection, check: SizeChec
         notes.append(f"Rows with missing cells left out: {lost} ({where}).")
     labels = tuple(read.labels[key] for key in keys)
     targets = np.array([[node in own for node in range(len(read.names))] for _, own in keys])
-    statistics = Statistics(tuple(read.names), labels, targets, moments, tuple(notes))
-    return Dataset(checked(statistics.select(kept) if constant else statistics), partial(read.blocks, keys, kept))
+    columns = kept + [len(read.names) + column for column in adjusting]
+    titles = [*read.names, *(title for covariate in read.covariates for title in covariate.columns)]
+    if len(columns) < len(titles):
+        moments = tuple(Moments(n, mean[columns], scatter[np.ix_(columns, columns)]) for n, mean, scatter in moments)
+    chosen = tuple(titles[column] for column in columns)
+    statistics = Statistics(
+        chosen[: len(kept)], labels, targets[:, kept].copy(), moments, tuple(notes), chosen[len(kept) :]
+    )
+    return Dataset(checked(statistics), partial(read.blocks, keys, columns))
 
 
 def checked(statistics: Statistics) -> Statistics:
-    _refuse_collinear(statistics.names, _total(statistics.moments))
+    _refuse_collinear(statistics.names, statistics.covariates, _total(statistics.moments))
     return statistics
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from causalrates.data.covariates import declared
 from causalrates.data.tables import Chunk, Selection, Table
 from causalrates.data.values import numbers
 from causalrates.errors import InputError, listed, suggestion
@@ -22,6 +23,8 @@ class Roles:
     target: int | None
     condition: int | None
     nameless: int  # the number of filled columns without a header
+    covariates: list[tuple[int, str, str | None]]  # the position and name of each, and its kind if that is known
+    control: Sequence[str]  # more labels that mean no target
 
 
 def _position(name: str, header: Sequence[str], table: Table, purpose: str) -> int:
@@ -44,7 +47,20 @@ def assign_roles(table: Table, first: Chunk, selection: Selection) -> Roles:
         None if name is None else _position(name, header, table, purpose)
         for name, purpose in ((selection.target, "for the targets"), (selection.condition, "for the conditions"))
     )
-    taken = {target, condition} | {find(name, header) for name in selection.ignore}
+    covariates: list[tuple[int, str, str | None]] = []
+    for entry in selection.adjust:
+        name, kind = (entry, None) if entry in header else declared(entry)
+        position = _position(name, header, table, "to adjust for")
+        if position == target or find(name, selection.columns or ()) is not None:
+            role = "the column of targets" if position == target else "a variable to analyse"
+            raise InputError(f"{name} cannot be both a covariate and {role}.")
+        if any(position == earlier for earlier, _, _ in covariates):
+            raise InputError(f"{name} is given twice to --adjust (adjust=).")
+        holds_levels = position == condition or position in table.factors
+        covariates.append((position, header[position], kind or ("factor" if holds_levels else None)))
+    taken = {target, condition, *(position for position, _, _ in covariates)} | {
+        find(name, header) for name in selection.ignore
+    }
     candidates: dict[str, int] = {}
     indicators: dict[str, int] = {}
     unnamed: dict[str, int] = {}
@@ -75,7 +91,7 @@ def assign_roles(table: Table, first: Chunk, selection: Selection) -> Roles:
             raise InputError(f"A column is chosen twice among {listed(chosen)}.")
         variables = {name: candidates[name] for name in chosen}
     unchosen = {name: position for name, position in candidates.items() if name not in variables}
-    return Roles(variables, unchosen | unnamed, indicators, target, condition, nameless)
+    return Roles(variables, unchosen | unnamed, indicators, target, condition, nameless, covariates, selection.control)
 
 
 def match_columns(names: Sequence[str], first_source: str, table: Table, roles: Roles) -> list[int]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypedDict
 
 import numpy as np
 import pandas as pd
@@ -26,9 +26,21 @@ class Table:
     chunks: Callable[[], Iterator[Chunk]]  # may be called twice
     decimal: str = "."
     targets: str = ""  # intervened on in all its rows, written as in a target cell
+    factors: frozenset[int] = frozenset()  # columns whose type says that they hold levels
 
     def place(self, column: int, row: object) -> str:
         return f"column {self.header[column]!r}, row {row} of {self.source}"
+
+
+class TableOptions(TypedDict, total=False):
+    """The keywords of every function that takes a DataFrame. They are passed on to `Selection`."""
+
+    columns: Sequence[str] | None
+    ignore: Sequence[str]
+    log: bool
+    rename: Mapping[str, str]
+    adjust: Sequence[str]
+    control: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -41,9 +53,11 @@ class Selection:
     ignore: Sequence[str] = ()
     log: bool = False
     rename: Mapping[str, str] = field(default_factory=dict)
+    adjust: Sequence[str] = ()
+    control: Sequence[str] = ()
 
     def __post_init__(self) -> None:
-        for key in ("columns", "ignore"):
+        for key in ("columns", "ignore", "adjust", "control"):
             names = getattr(self, key)
             if names is not None:
                 object.__setattr__(self, key, (names,) if isinstance(names, str) else tuple(map(str, names)))
@@ -70,4 +84,5 @@ def frame_table(frame: pd.DataFrame) -> Table:
             else:
                 yield Chunk([_column(series) for _, series in part.items()], part.index)
 
-    return Table("the data", [str(name).strip() for name in frame.columns], chunks)
+    factors = frozenset(index for index, dtype in enumerate(frame.dtypes) if isinstance(dtype, pd.CategoricalDtype))
+    return Table("the data", [str(name).strip() for name in frame.columns], chunks, factors=factors)

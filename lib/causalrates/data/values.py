@@ -11,7 +11,8 @@ from causalrates.data.tables import Column
 from causalrates.names import find
 
 MISSING = ("", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "*", ".", "-", "?")
-NO_TARGET = (*MISSING, "0", "obs", "observation", "observational", "observed", "control")
+_CONTROLS = ("control", "ctrl", "non-targeting", "non_targeting", "nontargeting", "ntc", "unperturbed", "untreated")
+NO_TARGET = (*MISSING, *_CONTROLS, "0", "obs", "observation", "observational", "observed")
 _NUMBER = r"(?i)^[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf|infinity)$"
 
 
@@ -49,18 +50,22 @@ def labels(column: Column) -> tuple[list[str], np.ndarray]:
     return [text.strip() for text in encoded.dictionary.to_pylist()], encoded.indices.to_numpy()
 
 
-def named_targets(cell: str, names: Sequence[str]) -> list[int] | None:
+def named_targets(cell: str, names: Sequence[str], control: Sequence[str] = ()) -> list[int] | None:
     """The variables in a target cell, or None if it holds anything else. Names may themselves hold + or ,
 
     >>> named_targets("CD4+ + b", ["b", "CD4+"]), named_targets("none", ["b"]), named_targets("z", ["b"])
     ([1, 0], [], None)
     """
-    if (whole := find(cell, names)) is not None:
-        return [whole]
-    if cell.strip().casefold() in NO_TARGET:
-        return []
+
+    def single(part: str) -> list[int] | None:
+        if (node := find(part, names)) is not None:
+            return [node]
+        return [] if part.strip().casefold() in NO_TARGET or find(part, control) is not None else None
+
+    if (whole := single(cell)) is not None:
+        return whole
     for separator in reversed(list(re.finditer("[+,;]", cell))):
-        first = find(cell[: separator.start()], names)
-        if first is not None and (rest := named_targets(cell[separator.end() :], names)) is not None:
-            return [first, *rest]
+        first = single(cell[: separator.start()])
+        if first is not None and (rest := named_targets(cell[separator.end() :], names, control)) is not None:
+            return [*first, *rest]
     return None

@@ -10,7 +10,7 @@ import numpy as np
 from causalrates.data.dataset import Dataset
 from causalrates.data.reduction import SizeCheck, dataset_of, reduce_tables
 from causalrates.data.statistics import Statistics
-from causalrates.data.tables import Chunk, Selection, Table
+from causalrates.data.tables import Chunk, Selection, Table, TableOptions
 from causalrates.errors import InputError
 from causalrates.names import locate
 from causalrates.progress import Progress, silent
@@ -21,8 +21,8 @@ SMALL_FILE = 1 << 20  # bytes; anything larger is no covariance matrix that coul
 
 
 def _from_covariance(names: list[str], matrix: np.ndarray, rows: int, selection: Selection) -> Statistics:
-    if selection.log or selection.target or selection.condition:
-        raise InputError("A covariance matrix has no rows, so it takes no logarithm, target or condition.")
+    if selection.log or selection.target or selection.condition or selection.adjust:
+        raise InputError("A covariance matrix has no rows, so it takes no logarithm, target, condition or covariate.")
     for old, new in selection.rename.items():
         names[locate(old, names, "the renaming")] = new
     chosen = [locate(name, names, "the chosen columns") for name in dict.fromkeys(selection.columns or names)]
@@ -54,10 +54,7 @@ def load_dataset(spec: Mapping[str, Any], check: SizeCheck, progress: Progress =
     selection = Selection(
         spec.get("target_column"),
         spec.get("condition_column"),
-        spec.get("columns"),
-        spec.get("ignore", ()),
-        spec.get("log", False),
-        spec.get("rename", {}),
+        **{key: spec[key] for key in TableOptions.__annotations__ if key in spec},
     )
 
     is_text = paths[0].suffix.lower() not in (*SPREADSHEETS, ".parquet", ".pq")
