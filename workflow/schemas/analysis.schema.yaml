@@ -19,6 +19,8 @@ $defs:
       columns: {$ref: "#/$defs/labels", description: "The variables to analyse. Default: all."}
       ignore: {$ref: "#/$defs/texts", description: Columns to leave out.}
       rename: {type: object, additionalProperties: {type: string}, description: "New names by old. All other settings use the new ones."}
+      adjust: {$ref: "#/$defs/texts", description: "Covariates, numeric or categorical. `factor(NAME)` or `numeric(NAME)` says how to take numbers."}
+      control: {$ref: "#/$defs/texts", description: More labels that mean no target.}
       log: {type: boolean, description: Take logarithms first.}
       sheet: {type: string, description: "The Excel sheet, where several hold data."}
       decimal: {enum: [".", ","], description: "The decimal mark, where the file leaves it in doubt."}

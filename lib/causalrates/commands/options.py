@@ -26,6 +26,10 @@ TABLES = [
     click.option(
         "--rename", multiple=True, metavar="OLD=NEW,...", help="Rename columns; other options use the new names."
     ),
+    click.option(
+        "--adjust", multiple=True, metavar="a,b", help="Covariates. factor(a) or numeric(a) says how to take numbers."
+    ),
+    click.option("--control", multiple=True, metavar="LABEL", help="A label that means no target."),
     click.option("--log", is_flag=True, help="Take logarithms first."),
     click.option("--sheet", metavar="NAME", help="The Excel sheet."),
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark, where a file leaves it in doubt."),
@@ -82,6 +86,8 @@ def table_settings(options: dict[str, Any]) -> dict[str, Any]:
         "files": _with_targets(options.pop("files"), options.pop("target")),
         "columns": _names(options.pop("columns")),
         "ignore": _names(options.pop("ignore")),
+        "adjust": _names(options.pop("adjust")),
+        "control": list(options.pop("control")),
         "rename": dict(_pair(text, "=", "OLD=NEW") for text in _names(options.pop("rename"))),
     }
     return {key: value for key, value in settings.items() if value}
