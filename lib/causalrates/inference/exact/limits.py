@@ -1,8 +1,7 @@
 """What the exact sum will cost, known before it starts."""
 
-import os
-
 from causalrates.errors import InputError
+from causalrates.numerics.machine import granted_memory
 
 MOST_EXACT = 24  # variables
 
@@ -24,10 +23,8 @@ def require_feasible(variables: int) -> None:
             f"At least {variables} columns vary, and the exact posterior is limited to {MOST_EXACT} variables: "
             f"each one more triples the time and doubles the memory. {way_out}"
         )
-    if hasattr(os, "sysconf"):
-        memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
-        if memory_needed(variables) > memory:
-            raise InputError(
-                f"{variables} variables need {memory_needed(variables) / 1e9:.1f} GB, and this machine has "
-                f"{memory / 1e9:.1f} GB. {way_out}"
-            )
+    if memory_needed(variables) > (memory := granted_memory()):
+        raise InputError(
+            f"{variables} variables need {memory_needed(variables) / 1e9:.1f} GB, and this machine or job has "
+            f"{memory / 1e9:.1f} GB. {way_out}"
+        )
