@@ -42,15 +42,16 @@ def _closed(graph: np.ndarray) -> np.ndarray:
 def essential_graph(dag: Dag, targets: np.ndarray | None = None, known: np.ndarray | None = None) -> np.ndarray:
     """The class of a DAG under conditions with these targets (Hauser and Bühlmann 2012).
 
-    `known` marks edges whose direction background knowledge fixes.
+    `known` marks edges whose direction background knowledge fixes. `dag` may have undirected edges already.
     """
     apart = ~(dag | dag.T) & ~np.eye(len(dag), dtype=bool)
-    fixed = apart @ dag  # the edges of colliders
+    arrows = dag & ~dag.T
+    fixed = apart @ arrows  # the edges of colliders
     if targets is not None:
         fixed |= separated_by(targets) | separated_by(targets).T
     if known is not None:
         fixed |= known
-    return _closed(dag | (dag & ~fixed).T)
+    return _closed(dag | (arrows & ~fixed).T)
 
 
 def class_members(graph: np.ndarray) -> Iterator[Dag]:
