@@ -4,6 +4,7 @@ Python handles a signal only on the main thread, and only between kernels. So lo
 the main one waits. When it is interrupted it returns at once, and the others end at their next `checkpoint`.
 """
 
+import contextlib
 import functools
 import math
 import os
@@ -18,6 +19,7 @@ from causalrates.numerics.machine import core_quota
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Tick = Callable[[], None]
 
 _config: Any = numba.config  # its settings are made at run time
 
@@ -46,10 +48,22 @@ def checkpoint() -> None:
         raise _Abandoned
 
 
-def in_parallel(work: Callable[[Item], Result], items: Iterable[Item], worthwhile: bool = True) -> list[Result]:
+def _next_ending(endings: queue.SimpleQueue[BaseException | None], tick: Tick | None) -> BaseException | None:
+    while True:
+        with contextlib.suppress(queue.Empty):
+            return endings.get(timeout=0.25)
+        checkpoint()
+        if tick is not None:
+            tick()
+
+
+def in_parallel(
+    work: Callable[[Item], Result], items: Iterable[Item], worthwhile: bool = True, tick: Tick | None = None
+) -> list[Result]:
     """Map over items on threads. Kernels release the interpreter's lock.
 
     Work that is not `worthwhile` is too short to gain from threads or to delay Ctrl-C, and runs on this one.
+    `tick` is called a few times a second while this thread waits.
     """
     if not worthwhile:
         return [work(item) for item in items]
@@ -75,13 +89,13 @@ def in_parallel(work: Callable[[Item], Result], items: Iterable[Item], worthwhil
         for thread in threads:
             thread.start()
         for _ in threads:
-            if (error := endings.get()) is not None:
+            if (error := _next_ending(endings, tick)) is not None:
                 raise error
     finally:
         stop.set()
     return results
 
 
-def interruptibly(work: Callable[[], Result], worthwhile: bool = True) -> Result:
+def interruptibly(work: Callable[[], Result], worthwhile: bool = True, tick: Tick | None = None) -> Result:
     """Run one long call, such as a kernel, so that Ctrl-C need not wait for its end."""
-    return in_parallel(lambda run: run(), [work], worthwhile)[0]
+    return in_parallel(lambda run: run(), [work], worthwhile, tick)[0]

@@ -9,6 +9,7 @@ from causalrates.inference.exact.scaled import double_products, split
 from causalrates.numerics.bits import without_bit
 from causalrates.numerics.elementary import power_of_two
 from causalrates.numerics.jit import helper, kernel
+from causalrates.numerics.threads import checkpoint
 from causalrates.progress import Progress, silent
 
 
@@ -114,6 +115,7 @@ def draw_dags(sums: Sums, count: int, rng: np.random.Generator, progress: Progre
         for (placed, last), samples in groups.items():
             layers = _draw_layers(sums, placed, last, rng.random((len(samples), variables)))
             for sample, layer in zip(samples, layers.tolist(), strict=True):
+                checkpoint()
                 for node in range(variables):
                     if last and layer >> node & 1:
                         dags[sample, node] = _draw_parents(

@@ -1,5 +1,7 @@
 """The exact engine: the posterior over all DAGs under any local score."""
 
+from functools import partial
+
 import numpy as np
 
 from causalrates.graphs.dags import Dag
@@ -7,17 +9,23 @@ from causalrates.graphs.enumeration import count_dags
 from causalrates.graphs.packing import from_parent_masks, parent_masks
 from causalrates.inference.exact.draws import draw_dags
 from causalrates.inference.exact.orders import best_dag
-from causalrates.inference.exact.summation import DagSum
+from causalrates.inference.exact.summation import THREADS_FROM, DagSum, long_step
 from causalrates.inference.exact.weights import weighed
 from causalrates.inference.protocol import GraphPosterior, GraphPrior
 from causalrates.numerics.bits import without_bit
+from causalrates.numerics.threads import interruptibly
 from causalrates.progress import Progress, silent
 from causalrates.scores.protocol import LocalScore
 
 
-def most_probable_dag(score: LocalScore, prior: GraphPrior) -> Dag:
+def _log_weights(score: LocalScore, prior: GraphPrior, progress: Progress) -> np.ndarray:
+    return long_step(lambda: weighed(score.table(), prior), score.variables, progress, "Scoring parent sets")
+
+
+def most_probable_dag(score: LocalScore, prior: GraphPrior, progress: Progress = silent) -> Dag:
     """In O(d² 2^d), with no sum over DAGs."""
-    return from_parent_masks(best_dag(weighed(score.table(), prior)))
+    search = partial(best_dag, _log_weights(score, prior, progress))
+    return from_parent_masks(long_step(search, score.variables, progress, "Finding the most probable DAG"))
 
 
 class ExactPosterior(GraphPosterior):
@@ -28,7 +36,7 @@ class ExactPosterior(GraphPosterior):
 
     def __init__(self, score: LocalScore, prior: GraphPrior, progress: Progress = silent) -> None:
         self.score, self.prior, self._progress = score, prior, progress
-        self._sum = DagSum(weighed(score.table(), prior), progress)
+        self._sum = DagSum(_log_weights(score, prior, progress), progress)
 
     @property
     def edges(self) -> np.ndarray:
@@ -56,17 +64,19 @@ class ExactPosterior(GraphPosterior):
         variables = self.score.variables
         if not self.prior.knowledge:
             return self.log_total - count_dags(variables, self.prior.edge_odds)
-        prior_alone = weighed(np.zeros((variables, 1 << (variables - 1))), self.prior)
+        no_data = np.zeros((variables, 1 << (variables - 1)))
+        prior_alone = long_step(partial(weighed, no_data, self.prior), variables, self._progress, "Weighing the prior")
         return self.log_total - DagSum(prior_alone, self._progress).log_total()
 
     @property
     def best(self) -> Dag:
-        return most_probable_dag(self.score, self.prior)
+        return most_probable_dag(self.score, self.prior, self._progress)
 
     def log_probabilities(self, dags: np.ndarray) -> np.ndarray:
-        table, nodes = weighed(self.score.table(), self.prior), np.arange(self.score.variables)
+        table, nodes = _log_weights(self.score, self.prior, self._progress), np.arange(self.score.variables)
         columns = without_bit.py_func(parent_masks(dags), nodes)
         return table[nodes, columns].sum(axis=1) - self._sum.log_total()
 
     def draw(self, count: int, rng: np.random.Generator) -> np.ndarray:
-        return from_parent_masks(draw_dags(self._sum.with_tails(), count, rng, self._progress))
+        draws = partial(draw_dags, self._sum.with_tails(), count, rng, self._progress)
+        return from_parent_masks(interruptibly(draws, self.score.variables >= THREADS_FROM))
