@@ -1,6 +1,7 @@
 """Outputs appear whole or not at all."""
 
 import contextlib
+import glob
 import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -12,7 +13,7 @@ from causalrates.errors import InputError
 def whole(path: Path) -> Iterator[Path]:
     """Yields a temporary path beside `path`, which takes its place only if the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    for leftover in path.parent.glob(f".{path.name}.*.partial"):  # from a writer that was killed
+    for leftover in path.parent.glob(f".{glob.escape(path.name)}.*.partial"):  # from a writer that was killed
         leftover.unlink(missing_ok=True)
     partial = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.partial")
     try:
