@@ -1,8 +1,12 @@
 """The `causalrates` command."""
 
+import contextlib
 import gc
 import io
+import signal
 import sys
+import threading
+from collections.abc import Iterator
 from typing import Any
 
 import click
@@ -14,6 +18,23 @@ from causalrates.commands.workflow import init, run
 from causalrates.errors import InputError, describe_failure
 
 
+@contextlib.contextmanager
+def _ended_by_ctrl_c() -> Iterator[None]:
+    """Let the system end the process, since Python would first wait for a kernel or the compiler.
+
+    There is nothing to clean up: `write_folder` holds the signal back while it writes.
+    """
+    in_charge = threading.current_thread() is threading.main_thread()
+    if not in_charge or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield
+        return
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         # Importing makes millions of objects and no garbage; collecting meanwhile takes a fifth of a short run.
@@ -21,8 +42,9 @@ class _Commands(click.Group):
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="replace")  # a terminal may lack the arrows, or a name's letters
         try:
-            return super().invoke(ctx)
-        except (InputError, OSError, MemoryError) as error:
+            with _ended_by_ctrl_c():
+                return super().invoke(ctx)
+        except (InputError, OSError, MemoryError, EOFError) as error:  # Click would print the last as "Aborted!"
             click.echo(f"Error: {describe_failure(error)}", err=True)
             ctx.exit(2)
         finally:

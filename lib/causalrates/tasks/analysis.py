@@ -8,7 +8,7 @@ from causalrates.inference.exact.limits import require_feasible
 from causalrates.progress import Progress, silent
 from causalrates.reports.analysis import analysis_files
 from causalrates.scores.prior import Prior
-from causalrates.storage.atomic import check_destination, write_all
+from causalrates.storage.folders import check_folder, write_folder
 from causalrates.storage.provenance import provenance
 from causalrates.tasks.contents import ANALYSIS_FILES, input_files
 from causalrates.tasks.inputs import Spec, checksums, load_data, posterior_of
@@ -21,10 +21,10 @@ def run_analysis(given: Spec, folder: Path, progress: Progress = silent) -> list
     """Write the results, and return the findings in words. `given` has the keys of an analysis in the config."""
     spec = {**given, **{key: given.get(key, value) for key, value in DEFAULTS.items()}}
     spec["prior"] = vars(Prior(**given.get("prior", {})))
-    check_destination(folder, ANALYSIS_FILES, map(Path, input_files(spec)))
+    check_folder(folder, "analyse", ANALYSIS_FILES, map(Path, input_files(spec)))
     data = load_data(spec, require_feasible, progress)
     truth = known_graph(Path(spec["truth"]), data.statistics.names) if "truth" in spec else None
     found = analyse(posterior_of(data, spec, progress), spec["level"], int(spec["samples"]), int(spec["seed"]), truth)
     files = analysis_files(found, provenance(spec) | {"inputs": checksums(spec)})
-    write_all({folder / name: files[name] for name in ANALYSIS_FILES})
+    write_folder(folder, "analyse", files)
     return [repr(found), f"The report is {folder / 'report.html'}"]

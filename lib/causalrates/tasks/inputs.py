@@ -1,6 +1,5 @@
 """The data, the knowledge and the posterior that the settings of an analysis or a pilot describe."""
 
-import hashlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -15,6 +14,7 @@ from causalrates.progress import Progress
 from causalrates.reading.datasets import load_dataset
 from causalrates.reading.graphs import read_knowledge
 from causalrates.scores.prior import Prior
+from causalrates.storage.folders import checksum
 from causalrates.tasks.contents import input_files
 
 Spec = Mapping[str, Any]
@@ -43,8 +43,4 @@ def posterior_of(data: Dataset, spec: Spec, progress: Progress) -> Posterior:
 
 
 def checksums(spec: Spec) -> dict[str, str]:
-    def checksum(path: str) -> str:
-        with Path(path).open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-
-    return {path: checksum(path) for path in input_files(spec)}
+    return {path: checksum(Path(path)) for path in input_files(spec)}

@@ -8,7 +8,7 @@ from causalrates.models.linear import Intervention, LinearModel
 from causalrates.planning.planner import plan, require_plannable
 from causalrates.progress import Progress, silent
 from causalrates.reports.plan import plan_files, plan_findings
-from causalrates.storage.atomic import check_destination, write_all
+from causalrates.storage.folders import check_folder, write_folder
 from causalrates.storage.provenance import provenance
 from causalrates.tasks.contents import PLAN_FILES, input_files
 from causalrates.tasks.inputs import Spec, checksums, load_data, posterior_of
@@ -17,7 +17,7 @@ from causalrates.tasks.inputs import Spec, checksums, load_data, posterior_of
 def run_plan(spec: Spec, folder: Path, progress: Progress = silent, also_read: Iterable[Path] = ()) -> list[str]:
     """Write the results, and return the findings in words. `spec` has the keys of a plan in the config."""
     spec = {**spec, "seed": spec.get("seed", defaults.SEED)}
-    check_destination(folder, PLAN_FILES, [*map(Path, input_files(spec)), *also_read])
+    check_folder(folder, "plan", PLAN_FILES, [*map(Path, input_files(spec)), *also_read])
     pilot = load_data(spec["pilot"], require_plannable, progress) if "pilot" in spec else None
     result = plan(
         LinearModel.from_spec(spec) if pilot is None else posterior_of(pilot, spec["pilot"], progress),
@@ -31,5 +31,5 @@ def run_plan(spec: Spec, folder: Path, progress: Progress = silent, also_read: I
     labels = [Intervention.from_spec(experiment).label for experiment in spec["experiments"]]
     findings = [*plan_findings(result, labels), *(pilot.statistics.notes if pilot else ())]
     files = plan_files(result, labels, findings, provenance(spec) | {"inputs": checksums(spec)})
-    write_all({folder / name: files[name] for name in PLAN_FILES})
+    write_folder(folder, "plan", files)
     return [*findings, f"The report is {folder / 'report.html'}"]
