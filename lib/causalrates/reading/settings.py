@@ -2,8 +2,8 @@
 
 import functools
 import math
-import re
 from collections.abc import Mapping, Sequence
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +12,8 @@ from jsonschema import Draft202012Validator, ValidationError
 
 from causalrates.errors import InputError, listed, suggestion
 from causalrates.locations import ROOT
-
-_EXPONENTIAL = re.compile(r"[+-]?\d+(\.\d*)?[eE][+-]?\d+")
+from causalrates.reading.settings_types import typed
+from causalrates.reading.settings_yaml import COMMA_IN_NUMBER, read_yaml, stray_key_advice
 
 
 @functools.cache
@@ -29,24 +29,37 @@ def _place(path: Sequence[object]) -> str:
     return "".join(f"[{key + 1}]" if isinstance(key, int) else f".{key}" for key in path).lstrip(".") or "the top level"
 
 
-def _normalised(value: Any, path: tuple[object, ...] = ()) -> Any:
-    """YAML 1.1 reads 1e6 as text, and an empty section as null. People mean a number, and nothing."""
-    if isinstance(value, Mapping):
-        return {str(key): _normalised(item, (*path, str(key))) for key, item in value.items() if item is not None}
-    if isinstance(value, list | tuple):
-        return [_normalised(item, (*path, index)) for index, item in enumerate(value)]
-    if isinstance(value, str) and _EXPONENTIAL.fullmatch(value):
-        value = float(value)
+def _require_finite(value: Any, source: str, path: tuple[object, ...] = ()) -> None:
+    """NaN passes every comparison of a schema."""
     if isinstance(value, float) and not math.isfinite(value):
-        raise InputError(f"{_place(path)} must be a finite number, not {value}.")
-    return value
+        raise InputError(f"In {source}, at {_place(path)}: it must be a finite number, not {value}.")
+    if isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            _require_finite(item, source, (*path, key))
+
+
+def _type_advice(error: ValidationError) -> str | None:
+    found, wanted = error.instance, error.validator_value
+    if found is None and error.path and (advice := stray_key_advice(str(error.path[-1]))):
+        return f"this stands alone. {advice}"
+    if "string" in wanted and isinstance(found, int | float | date):
+        return f"{found!r} should be text. Put a name such as 1, no or on in quotes."
+    if not isinstance(found, str):
+        return None
+    if "number" in wanted or "integer" in wanted:
+        return f"{found!r} is not a {'' if 'number' in wanted else 'whole '}number. {COMMA_IN_NUMBER}"
+    if "array" in wanted:
+        return f"{found!r} should be a list. Write [{found}]."
+    if "object" in wanted and (advice := stray_key_advice(found)):
+        return f"{found!r} is not a setting. {advice}"
+    return None
 
 
 def _message(error: ValidationError) -> str:
     if error.validator == "additionalProperties":
-        known = error.schema["properties"]
+        known = error.schema.get("properties", {})
         wrong = next(key for key in error.instance if key not in known)
-        return f"unknown key {wrong!r}. {suggestion(wrong, known)}"
+        return f"unknown key {wrong!r}. {stray_key_advice(wrong) or suggestion(wrong, known)}"
     if "errorMessage" in error.schema and error.validator in ("pattern", "oneOf", "not"):
         return (
             f"{error.instance!r} {error.schema['errorMessage']}"
@@ -55,15 +68,20 @@ def _message(error: ValidationError) -> str:
         )
     if error.validator == "enum":
         return f"{error.instance!r} is not one of {listed(error.validator_value)}."
-    if error.validator == "type" and "string" in error.validator_value and isinstance(error.instance, int | float):
-        return f"{error.instance!r} should be text. Put a name such as 1, no or on in quotes."
+    if error.validator == "type" and (advice := _type_advice(error)):
+        return advice
     return f"{error.message if len(error.message) < 200 else '... ' + error.message[-150:]}."
 
 
-def validated(settings: Any, source: str, part: str | None = None) -> dict[str, Any]:
-    """The settings, checked against the whole schema or against one of its definitions."""
-    settings = _normalised(settings)
-    rules = schema() if part is None else {"$defs": schema()["$defs"], "$ref": f"#/$defs/{part}"}
+def validated(settings: Any, source: str, part: str | Mapping[str, Any] | None = None) -> dict[str, Any]:
+    """The settings with the types that the schema expects, and checked against it.
+
+    `part` names one of its definitions, or gives rules that may refer to them.
+    """
+    own = {"$ref": f"#/$defs/{part}"} if isinstance(part, str) else part or schema()
+    rules = {**own, "$defs": schema()["$defs"]}
+    settings = typed(settings, [rules], rules["$defs"])
+    _require_finite(settings, source)
     # A misspelt key also makes a required one missing, and is the more useful to name.
     errors = sorted(
         Draft202012Validator(rules).iter_errors(settings), key=lambda e: e.validator != "additionalProperties"
@@ -74,8 +92,4 @@ def validated(settings: Any, source: str, part: str | None = None) -> dict[str, 
 
 
 def read_settings(path: Path, part: str) -> dict[str, Any]:
-    try:
-        settings = yaml.safe_load(path.read_bytes())
-    except yaml.YAMLError as error:
-        raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
-    return validated(settings, str(path), part)
+    return validated(read_yaml(path), str(path), part)
