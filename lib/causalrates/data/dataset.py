@@ -1,12 +1,12 @@
 """A data set: its statistics, and its rows again for whatever needs more than those."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from causalrates.data.statistics import Statistics
+from causalrates.data.statistics import Moments, Statistics
 
 
 class Block(NamedTuple):
@@ -27,3 +27,23 @@ class Dataset:
 
     statistics: Statistics
     blocks: Callable[[], Iterator[Block]] | None = None
+
+    def select(self, variables: Sequence[int]) -> "Dataset":
+        """The same rows with these variables only, in this order. Covariates stay."""
+        statistics, blocks = self.statistics.select(variables), self.blocks
+        if blocks is None:
+            return Dataset(statistics)
+        columns = self.statistics.columns_with(variables)
+        return Dataset(statistics, lambda: (block._replace(values=block.values[:, columns]) for block in blocks()))
+
+    def noting(self, *notes: str) -> "Dataset":
+        return replace(self, statistics=replace(self.statistics, notes=(*self.statistics.notes, *notes)))
+
+
+def moments_of(blocks: Iterable[Block], conditions: int) -> tuple[Moments, ...]:
+    """Of each condition, all of which must have rows."""
+    found: dict[int, Moments] = {}
+    for block in blocks:
+        moments = Moments.of(block.values)
+        found[block.condition] = found[block.condition].joined(moments) if block.condition in found else moments
+    return tuple(found[condition] for condition in range(conditions))

@@ -107,9 +107,13 @@ class Statistics:
     def targets_of(self, condition: int) -> list[str]:
         return [self.names[node] for node in np.flatnonzero(self.targets[condition])]
 
+    def columns_with(self, variables: Sequence[int]) -> list[int]:
+        """These columns of the moments, and then the covariates'."""
+        return [*variables, *range(len(self.names), len(self.names) + len(self.covariates))]
+
     def select(self, variables: Sequence[int]) -> "Statistics":
         """The same data with these variables only, in this order. Covariates stay."""
-        order = [*variables, *range(len(self.names), len(self.names) + len(self.covariates))]
+        order = self.columns_with(variables)
         return replace(
             self,
             names=tuple(self.names[old] for old in variables),

@@ -1,0 +1,89 @@
+"""The adaptive score, as engines and the result take it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from causalrates.data.statistics import Conditions
+from causalrates.numerics.jit import in_parallel
+from causalrates.numerics.minors import correlation_minors, fill_log_unexplained
+from causalrates.numerics.regression import residuals
+from causalrates.scores.adaptive.evidence import fill_mixture, size_terms
+from causalrates.scores.adaptive.parameters import draw_regressions
+from causalrates.scores.adaptive.readings import Readings, readings_of
+from causalrates.scores.adaptive.spreads import INTERCEPT_SPREADS, widest_spread
+from causalrates.scores.prior import Hyperparameters
+from causalrates.scores.protocol import LinearScore, Parameters
+
+THREADS_FROM = 14  # variables
+
+
+def sparse_edge_odds(variables: int) -> float:
+    """The default prior odds of an edge. Most DAGs are dense, so even odds would find edges in noise."""
+    return min(1.0, 2 / (variables - 1))
+
+
+@dataclass(eq=False)
+class AdaptiveScore(LinearScore):
+    """`adjusted[node, column]` says whether a column of `conditions` is a covariate of that node."""
+
+    conditions: Conditions
+    adjusted: np.ndarray
+    means: str
+    prior: Hyperparameters
+
+    def __post_init__(self) -> None:
+        self.variables = self.conditions.targeted.shape[1]
+        spreads, widest = INTERCEPT_SPREADS[self.means], widest_spread(self.conditions)
+        self.readings: list[Readings] = []
+        shared: dict[bytes, Readings] = {}  # nodes that are never a target have the same readings
+        for node, covariates in enumerate(self.adjusted):
+            key = covariates.tobytes() + (b"%d" % node if self.conditions.targeted[:, node].any() else b"")
+            if key not in shared:
+                shared[key] = readings_of(self.conditions, node, np.flatnonzero(covariates), spreads, widest)
+            self.readings.append(shared[key])
+        sized = [size_terms(readings, node, self.prior) for node, readings in enumerate(self.readings)]
+        self.size_terms, self.baseline = [terms for terms, _ in sized], sum(best for _, best in sized)
+
+    def log_weights(self, node: int, parents: np.ndarray) -> np.ndarray:
+        """Of each reading (column), given each boolean row of parents."""
+        readings = self.readings[node]
+        left = residuals(readings.matrices, np.full(len(parents), node), parents)[0]
+        unexplained = np.maximum(left / readings.matrices[:, node, node], 1e-14)
+        return self.size_terms[node].T[parents.sum(axis=1)] - readings.degrees / 2 * np.log(unexplained)
+
+    def local(self, node: int, parents: Sequence[int]) -> float:
+        chosen = np.isin(np.arange(self.variables), parents)
+        return float(np.logaddexp.reduce(self.log_weights(node, chosen[None])[0]))
+
+    def table(self) -> np.ndarray:
+        table, first = np.empty((self.variables, 1 << (self.variables - 1))), self.readings[0]
+        if len(first.kinds) == 1 and all(readings is first for readings in self.readings):
+            # All nodes share one matrix. Its minors serve them all, and equivalent DAGs tie to the last bits.
+            minors = correlation_minors(first.matrices[0])
+            sizes = np.bitwise_count(np.arange(table.shape[1]))
+            for node, scores in enumerate(table):
+                fill_log_unexplained(minors, node, scores)
+                scores *= -first.degrees[0] / 2
+                scores += self.size_terms[node][0].take(sizes)
+            return table
+
+        def fill(node: int) -> None:
+            fill_mixture(self.readings[node], node, self.size_terms[node], table[node])
+
+        in_parallel(fill, range(self.variables), self.variables >= THREADS_FROM)
+        return table
+
+    def reading_probabilities(self, node: int, dags: np.ndarray) -> np.ndarray:
+        """Of each of the node's readings (column), given each of a stack of DAGs."""
+        logs = self.log_weights(node, np.ascontiguousarray(dags[:, :, node]))
+        return np.exp(logs - np.logaddexp.reduce(logs, axis=1, keepdims=True))
+
+    def draw_parameters(self, dags: np.ndarray, rng: np.random.Generator) -> Parameters:
+        drawn = Parameters(np.zeros(dags.shape), *np.empty((2, len(dags), self.variables)))
+        for node, readings in enumerate(self.readings):
+            below = self.reading_probabilities(node, dags).cumsum(axis=1)[:, :-1]
+            chosen = (rng.random((len(dags), 1)) > below).sum(axis=1)
+            draw_regressions(readings, chosen, node, np.ascontiguousarray(dags[:, :, node]), rng, drawn)
+        return drawn
