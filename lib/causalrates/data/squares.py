@@ -1,11 +1,10 @@
 """The moments of the variables together with their squares, from which curvature can be measured."""
 
-from causalrates.data.dataset import moments_of
 from dataclasses import replace
 
 import numpy as np
 
-from causalrates.data.dataset import Dataset
+from causalrates.data.dataset import Dataset, moments_of
 from causalrates.data.statistics import Statistics, standardised
 
 

@@ -1,78 +1,136 @@
 """`posterior`: makes a score of a user's data, and hands it to an engine."""
 
-from collections.abc import Sequence
+import warnings
+from dataclasses import replace
+from functools import partial
+from itertools import compress
+from typing import Any, Unpack
 
 import pandas as pd
 
+from causalrates import defaults
+from causalrates.data.checks.rows import checked_rows
 from causalrates.data.dataset import Dataset
 from causalrates.data.reduction import dataset_of
+from causalrates.data.squares import with_squares
 from causalrates.data.statistics import Statistics, mean_treatment
-from causalrates.data.tables import Selection
+from causalrates.data.tables import Selection, TableOptions
+from causalrates.errors import InputError
 from causalrates.graphs.knowledge import Knowledge, Pairs
-from causalrates.inference.exact.engine import ExactPosterior
+from causalrates.inference.exact.engine import ExactPosterior, most_probable_dag
 from causalrates.inference.exact.limits import require_feasible
 from causalrates.inference.exact.summation import THREADS_FROM
 from causalrates.inference.protocol import GraphPrior
 from causalrates.inference.result import Posterior
 from causalrates.inference.units import Standardised
-from causalrates.numerics.jit import in_parallel
+from causalrates.numerics.threads import in_parallel
 from causalrates.progress import Progress, silent
+from causalrates.scores.adaptive.score import sparse_edge_odds
+from causalrates.scores.adaptive.tuning import tuned_score
 from causalrates.scores.prior import Prior
 from causalrates.scores.textbook import DECISIVE, TextbookScore
 
+MODELS = ("adaptive", "textbook")
+
 
 def _textbook(
-    dataset: Dataset, knowledge: Knowledge, prior: Prior, data: Standardised, means: str, progress: Progress
-) -> Posterior:
-    graph_prior = GraphPrior(prior.edge_odds, knowledge.select(data.order))
+    data: Standardised, graph_prior: GraphPrior, prior: Prior, means: str, progress: Progress
+) -> dict[str, Any]:
+    """The fields of the result that depend on the model."""
 
-    def under(treatment: str) -> tuple[TextbookScore, ExactPosterior]:
+    def under(treatment: str) -> dict[str, Any]:
         score = TextbookScore(data.conditions, treatment == "per-condition", prior.hyperparameters)
-        return score, ExactPosterior(score, graph_prior, progress)
+        return {"score": score, "graphs": ExactPosterior(score, graph_prior, progress), "means": treatment}
 
     if means != "auto" or len(data.conditions.rows) == 1:
-        means = "shared" if means == "auto" else means
-        return Posterior(dataset, knowledge, prior, data, *under(means), means)
-    fits = {treatment: under(treatment) for treatment in ("shared", "per-condition")}
-    shared, separate = in_parallel(lambda fit: fit[1].log_total, fits.values(), len(data.names) >= THREADS_FROM)
-    means = "per-condition" if separate - shared > DECISIVE else "shared"
-    return Posterior(dataset, knowledge, prior, data, *fits[means], means, separate - shared)
+        return under("shared" if means == "auto" else means)
+    fits = under("shared"), under("per-condition")
+    shared, separate = in_parallel(lambda fit: fit["graphs"].log_total, fits, len(data.names) >= THREADS_FROM)
+    return fits[separate - shared > DECISIVE] | {"log_bayes_factor": separate - shared}
+
+
+def _adaptive(
+    data: Standardised, has_squares: bool, graph_prior: GraphPrior, prior: Prior, means: str, progress: Progress
+) -> dict[str, Any]:
+    """The same for the adaptive model."""
+    pilot = partial(most_probable_dag, prior=graph_prior)
+    tuned = tuned_score(data.conditions, has_squares, means, prior.hyperparameters, pilot)
+    followers = data.to_users(tuned.curves).T
+    curves = [(name, tuple(compress(data.names, own))) for name, own in zip(data.names, followers, strict=True)]
+    return {
+        "score": tuned.score,
+        "graphs": ExactPosterior(tuned.score, graph_prior, progress),
+        "means": means,
+        "misfit": tuned.misfit,
+        "curves": tuple(curve for curve in curves if curve[1]),
+    }
 
 
 def posterior(
     frame: pd.DataFrame | Statistics | Dataset,
     target: str | None = None,
     condition: str | None = None,
-    means: str = "auto",
+    means: str | None = None,
     forbidden: Pairs = (),
     required: Pairs = (),
     *,
+    model: str = defaults.MODEL,
     tiers: Pairs = (),
     prior: Prior | None = None,
-    columns: Sequence[str] | None = None,
-    ignore: Sequence[str] = (),
-    log: bool = False,
+    trust_rows: bool = False,
     standardise: bool = True,
+    seed: int = defaults.SEED,
     progress: Progress = silent,
+    **options: Unpack[TableOptions],
 ) -> Posterior:
-    """The exact posterior over all DAGs on up to 24 variables, under the BGe score.
+    """The exact posterior over all DAGs on up to 24 variables.
 
     Args:
-        target: the column whose cells name the variables that were set in that row, joined by + or a comma.
+        frame: a row for each sample, or `Statistics`.
+        target: the column whose cells name the variables that were intervened on, joined by + or a comma.
         condition: the column that labels conditions; without it each set of targets is one.
-        means: "shared" by all conditions, "per-condition", or "auto" to let a Bayes factor of 100 decide.
+        means: intercepts are "shared" by all conditions, or "per-condition". Under "auto", the adaptive model's
+            default, each node weighs both; the textbook model, whose default is "shared", lets a Bayes factor of
+            100 choose for all nodes at once.
         forbidden, required: (cause, effect) pairs.
+        model: "adaptive" allows for shifts, failed interventions, batches and misfit. "textbook" is the papers'
+            model: BGe with T = ½ I, even odds for each edge, and hard interventions.
         tiers: lists of names, earliest first. No edge runs from a later tier to an earlier one.
+        prior: the score's hyperparameters and the odds of an edge.
+        trust_rows: skip the adaptive model's checks for wild, repeated and drifting rows.
         standardise: False applies the prior to the columns as they are, and makes the result depend on units.
+        seed: of the result's draws.
+        progress: called with the name of a stage and the share of it that is done.
+        options: which columns to read and how, such as `columns`, `ignore`, `log`, `adjust` and `control`.
+            See `TableOptions`.
+
+    Returns:
+        A `Posterior`. The score follows Geiger and Heckerman (2002), and the sum over DAGs Tian and He (2009).
 
     >>> import numpy as np
-    >>> rng = np.random.default_rng(0)
-    >>> a, b = rng.normal(size=(2, 200))
-    >>> posterior(pd.DataFrame({"a": a, "b": b, "c": a + b + rng.normal(size=200)})).best_dag
+    >>> a, b, noise = np.random.default_rng(0).normal(size=(3, 200))
+    >>> posterior(pd.DataFrame({"a": a, "b": b, "c": a + b + noise})).best_dag
     '[a][b][c|a:b]'
     """
+    if model not in MODELS:
+        raise InputError(f"model must be one of {', '.join(MODELS)}, not {model!r}.")
+    adaptive = model == "adaptive"
+    means = means or ("auto" if adaptive else "shared")
     mean_treatment(means, ("auto", "shared", "per-condition"))
-    dataset = dataset_of(frame, Selection(target, condition, columns, ignore, log), require_feasible)
-    knowledge = Knowledge.of(dataset.statistics.names, required, forbidden, tiers)
-    data = Standardised.of(dataset.statistics, standardise)
-    return _textbook(dataset, knowledge, prior or Prior(), data, means, progress)
+    dataset = dataset_of(frame, Selection(target, condition, **options), require_feasible)
+    names, prior = dataset.statistics.names, prior or Prior()
+    knowledge = Knowledge.of(names, required, forbidden, tiers)
+    if adaptive and not trust_rows:
+        known_notes, dataset = len(dataset.statistics.notes), checked_rows(dataset)
+        for note in dataset.statistics.notes[known_notes:] if isinstance(frame, pd.DataFrame) else ():
+            warnings.warn(note, stacklevel=2)
+
+    squares = with_squares(dataset) if adaptive else None
+    data = Standardised.of(squares or dataset.statistics, standardise, squares is not None)
+    edge_odds = prior.edge_odds or (sparse_edge_odds(len(names)) if adaptive else 1.0)
+    graph_prior = GraphPrior(edge_odds, knowledge.select(data.order))
+    if adaptive:
+        fitted = _adaptive(data, squares is not None, graph_prior, prior, means, progress)
+    else:
+        fitted = _textbook(data, graph_prior, prior, means, progress)
+    return Posterior(dataset, knowledge, replace(prior, edge_odds=edge_odds), data, model=model, seed=seed, **fitted)

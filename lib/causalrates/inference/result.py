@@ -1,7 +1,7 @@
 """The posterior as users get it: by name, in their order and their units, whatever the score and the engine."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -17,10 +17,13 @@ from causalrates.graphs.knowledge import Knowledge
 from causalrates.graphs.packing import packed
 from causalrates.graphs.strings import model_strings
 from causalrates.inference.effects import effect_table
+from causalrates.inference.interventions import KINDS, kind_probabilities, movement
 from causalrates.inference.protocol import GraphPosterior
 from causalrates.inference.units import Standardised
 from causalrates.models.linear import LinearModel
 from causalrates.numerics.streams import stream
+from causalrates.scores.adaptive.misfit import Misfit
+from causalrates.scores.adaptive.score import AdaptiveScore
 from causalrates.scores.prior import Prior
 from causalrates.scores.protocol import LinearScore
 
@@ -32,8 +35,12 @@ class Posterior:
     """The result of `posterior`. In every square table the row is the cause and the column the effect.
 
     Attributes:
-        means: the treatment of the means that was used.
-        log_bayes_factor: of per-condition against shared means, or None where only one was computed.
+        model: "adaptive" or "textbook".
+        means: "shared" or "per-condition", or "auto" where each node weighs both for itself.
+        log_bayes_factor: of per-condition against shared means, where the textbook model chose between them.
+        misfit: why the rows were tempered, or None if they count in full.
+        curves: (variable, followers) pairs, for variables whose square others follow, and are adjusted for.
+        prior: as it was used, with the model's own edge odds filled in.
     """
 
     dataset: Dataset
@@ -42,11 +49,16 @@ class Posterior:
     standardised: Standardised
     score: LinearScore
     graphs: GraphPosterior
+    model: str
     means: str
+    seed: int
     log_bayes_factor: float | None = None
+    misfit: Misfit | None = None
+    curves: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    _last_draw: dict[tuple[int, int], np.ndarray] = field(default_factory=dict, init=False)
 
     def __repr__(self) -> str:
-        return f"Posterior with {self.means} means. Edge probabilities:\n{self.edges.round(3)}"
+        return f"Posterior under the {self.model} model. Edge probabilities:\n{self.edges.round(3)}"
 
     @property
     def statistics(self) -> Statistics:
@@ -62,6 +74,29 @@ class Posterior:
     def notes(self) -> tuple[str, ...]:
         """What was set aside or left out."""
         return self.statistics.notes
+
+    @property
+    def effective_rows(self) -> float:
+        """What the rows are worth: their number, or less where misfit was measured."""
+        return self.statistics.rows * (self.misfit.share if self.misfit else 1.0)
+
+    @cached_property
+    def interventions(self) -> pd.DataFrame:
+        """A row for each target, with what the interventions did to it.
+
+        `hard`, `shift` and `none` are the probabilities that they cut it from its parents, moved or scaled it while
+        it kept them, or did nothing. `moved` is the change in its mean, and `spread` its standard deviation, both in
+        units of its usual standard deviation. The textbook model takes every intervention to be hard.
+        """
+        conditions, order = self.standardised.conditions, self.standardised.order
+        nodes = sorted(np.flatnonzero(conditions.targeted.any(axis=0)).tolist(), key=order.__getitem__)
+        kinds = [{"hard": 1.0, "shift": 0.0, "none": 0.0} for _ in nodes]
+        if nodes and isinstance(self.score, AdaptiveScore):
+            dags = self._draw(defaults.SAMPLES, self.seed)
+            kinds = [kind_probabilities(self.score, node, dags) for node in nodes]
+        rows = [kind | movement(conditions, node) for node, kind in zip(nodes, kinds, strict=True)]
+        targets = pd.Index([self.names[order[node]] for node in nodes], name="target")
+        return pd.DataFrame(rows, targets, [*KINDS, "moved", "spread"], dtype=float)
 
     def _labelled(self, matrix: np.ndarray) -> pd.DataFrame:
         causes, effects = pd.Index(self.names, name="cause"), pd.Index(self.names, name="effect")
@@ -125,24 +160,28 @@ class Posterior:
         """Its interventional equivalence class, with `--` for an edge that these data cannot direct."""
         return describe(self.standardised.to_users(self._best_class), self.names)
 
-    def _draw(self, count: int, seed: int) -> np.ndarray:
+    def _draw(self, count: int, seed: int | None) -> np.ndarray:
+        seed = self.seed if seed is None else seed
         if not 1 <= count <= MOST_DRAWS:
             raise InputError(f"Between 1 and {MOST_DRAWS} samples can be drawn at a time, not {count}.")
-        return self.graphs.draw(count, stream(seed, "dags"))
+        if (count, seed) not in self._last_draw:  # effects and interventions ask for the same draws
+            self._last_draw.clear()
+            self._last_draw[count, seed] = self.graphs.draw(count, stream(seed, "dags"))
+        return self._last_draw[count, seed]
 
-    def sample(self, count: int, seed: int = defaults.SEED) -> list[str]:
+    def sample(self, count: int, seed: int | None = None) -> list[str]:
         """Independent exact draws of a DAG (after Talvitie, Vuoksenmaa and Koivisto 2019).
 
         Args:
             count: how many, up to 100,000.
-            seed: fixes the draws.
+            seed: fixes the draws. By default the one that `posterior` was given.
 
         Returns:
             Model strings.
         """
         return model_strings(packed(self.standardised.to_users(self._draw(count, seed))), self.names).tolist()
 
-    def sample_models(self, count: int, seed: int = defaults.SEED) -> LinearModel:
+    def sample_models(self, count: int, seed: int | None = None) -> LinearModel:
         """Independent draws of a DAG with its parameters.
 
         Args:
@@ -151,10 +190,11 @@ class Posterior:
         Returns:
             One stack of models in the data's units: `weights` has the shape (count, cause, effect).
         """
-        return self.standardised.models(self.score.draw_parameters(self._draw(count, seed), stream(seed, "parameters")))
+        rng = stream(self.seed if seed is None else seed, "parameters")
+        return self.standardised.models(self.score.draw_parameters(self._draw(count, seed), rng))
 
     def effects(
-        self, level: float = defaults.LEVEL, samples: int = defaults.SAMPLES, seed: int = defaults.SEED
+        self, level: float = defaults.LEVEL, samples: int = defaults.SAMPLES, seed: int | None = None
     ) -> pd.DataFrame:
         """The change in each effect when a cause is set one unit higher, averaged over DAGs.
 

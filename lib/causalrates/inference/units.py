@@ -20,10 +20,17 @@ class Standardised:
     scales: np.ndarray
 
     @classmethod
-    def of(cls, statistics: Statistics, rescale: bool = True) -> "Standardised":
+    def of(cls, statistics: Statistics, rescale: bool = True, has_squares: bool = False) -> "Standardised":
+        """The variables' squares, if they are the last covariates, are put in the same order."""
         names = statistics.names
         order = sorted(range(len(names)), key=lambda node: (names[node].casefold(), names[node]))
-        conditions = statistics.select(order).conditions
+        rows, targeted, means, scatters = statistics.conditions
+        columns = np.array(statistics.columns_with(order))
+        if has_squares:
+            columns[-len(order) :] = columns[-len(order) :][order]
+        conditions = Conditions(
+            rows, targeted.take(order, 1), means.take(columns, 1), scatters.take(columns, 1).take(columns, 2)
+        )
         if rescale:
             return cls(names, order, *standardised(conditions))
         return cls(names, order, conditions, np.zeros(conditions.means.shape[1]), np.ones(conditions.means.shape[1]))

@@ -21,8 +21,10 @@ class Prior:
 
     Args:
         strength: α_w − d, the weight of the prior on the covariance, in rows.
-        mean_strength: α_μ, the same for the means. T = α_μ (α_w − d − 1)/(α_μ + 1) · I.
+        mean_strength: α_μ, the same for the means. T = α_μ (α_w − d − 1)/(α_μ + 1) · I;
+            the adaptive model has the data's covariance in place of I.
         edge_odds: each edge multiplies a DAG's prior weight by this, so below 1 favours sparse graphs.
+            By default min(1, 2/(d − 1)) under the adaptive model, and 1 under the textbook model.
 
     >>> Prior(edge_odds=0.2).strength
     2.0
@@ -30,11 +32,11 @@ class Prior:
 
     strength: float = 2.0
     mean_strength: float = 1.0
-    edge_odds: float = 1.0
+    edge_odds: float | None = None
 
     def __post_init__(self) -> None:
         for name, least in (("strength", 1), ("mean_strength", 0), ("edge_odds", 0)):
-            if not least < getattr(self, name) < math.inf:
+            if getattr(self, name) is not None and not least < getattr(self, name) < math.inf:
                 raise InputError(f"The prior's {name} must be finite and above {least}, not {getattr(self, name)}.")
 
     @property

@@ -37,7 +37,9 @@ def size_terms(readings: Readings, node: int, prior: Hyperparameters) -> tuple[n
         degrees = readings.degrees[reading]
         terms[reading, 0] -= best
         # Each parent adds ½ to the shape, and Γ(x + 1) = x Γ(x) gives every second ratio of gammas for free.
-        gammas = log_gamma_ratio(prior.shape + 0.5, prior.shape, degrees) - log_gamma_ratio(prior.shape + 0.5, prior.shape, 0.0)
+        gammas = log_gamma_ratio(prior.shape + 0.5, prior.shape, degrees) - log_gamma_ratio(
+            prior.shape + 0.5, prior.shape, 0.0
+        )
         occam = math.log1p(degrees / prior.ridge)
         for size in range(1, variables):
             terms[reading, size] = terms[reading, size - 1] + gammas - occam

@@ -11,7 +11,12 @@ import numpy as np
 from causalrates.data.statistics import Conditions
 from causalrates.numerics.jit import helper, kernel
 from causalrates.scores.adaptive.spreads import SHIFT_SPREADS
-from causalrates.scores.adaptive.targets import fewest_targets, knock_down_factors, log_evidence_when_set
+from causalrates.scores.adaptive.targets import (
+    fewest_targets,
+    knock_down_factors,
+    log_evidence_when_set,
+    usual_variance,
+)
 
 # The target is cut from its parents; is moved; is moved and multiplied, as by a knock-down; or is left as it was.
 HARD, SHIFT, SCALED, NONE = range(4)
@@ -124,10 +129,11 @@ def readings_of(
     kinds, matrices = np.empty(most, dtype=np.int64), np.empty((most, variables, variables))
     numbers, centres = np.empty((4, most)), np.empty((most, variables))
     factors, unscaled, spreads = np.empty(count), np.ones(count), np.empty(count)
-    when_set, when_scaled = 0.0, knock_down_factors(conditions, node, factors)
+    usual, usual_degrees = usual_variance(conditions, node)
+    when_set, when_scaled = 0.0, knock_down_factors(conditions, node, usual, usual_degrees, factors)
     for index in range(count):
         if conditions.targeted[index, node]:
-            when_set += log_evidence_when_set(conditions, index, node, covariates)
+            when_set += log_evidence_when_set(conditions, index, node, covariates, usual)
     matrix, centre, found = np.empty((size, size)), np.empty(size), 0
     for kind, spread, further, weight in options:
         log_weight = math.log(weight) + (when_set if kind == HARD else when_scaled if kind == SCALED else 0.0)
@@ -135,7 +141,9 @@ def readings_of(
             continue
         for index in range(count):
             spreads[index] = spread + (further if conditions.targeted[index, node] else 0.0)
-        rows, cost, centre_variance = _pool(conditions, node, spreads, factors if kind == SCALED else unscaled, matrix, centre)
+        rows, cost, centre_variance = _pool(
+            conditions, node, spreads, factors if kind == SCALED else unscaled, matrix, centre
+        )
         rank, covariate_cost = _adjust(matrix, centre, covariates)
         integrated = rank + (rows > 0)  # coefficients, each with the prior density of a standard normal at 0
         degrees = max(rows - integrated, 0.0)
@@ -152,5 +160,11 @@ def readings_of(
         found += 1
     spread_of, log_weights, degrees_of, centre_variances = numbers[0], numbers[1], numbers[2], numbers[3]
     return Readings(
-        kinds[:found], spread_of[:found], log_weights[:found], degrees_of[:found], matrices[:found], centres[:found], centre_variances[:found]
+        kinds[:found],
+        spread_of[:found],
+        log_weights[:found],
+        degrees_of[:found],
+        matrices[:found],
+        centres[:found],
+        centre_variances[:found],
     )

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from causalrates.data.statistics import Conditions
-from causalrates.numerics.jit import in_parallel
 from causalrates.numerics.minors import correlation_minors, fill_log_unexplained
 from causalrates.numerics.regression import residuals
+from causalrates.numerics.threads import in_parallel
 from causalrates.scores.adaptive.evidence import fill_mixture, size_terms
 from causalrates.scores.adaptive.parameters import draw_regressions
 from causalrates.scores.adaptive.readings import Readings, readings_of

@@ -14,12 +14,12 @@ LEAST_SCALE = 0.05  # a target that keeps less of its spread has been set, not s
 
 
 @helper
-def _log_evidence_of_values(rows: float, mean: float, scatter: float) -> float:
-    """Of values that were drawn from a normal law of their own."""
+def _log_evidence_of_values(rows: float, mean: float, scatter: float, usual: float) -> float:
+    """Of values from a normal law of their own, whose variance is a priori of the order of the `usual` one."""
     best, total = -np.inf, 0.0
     for spread in VALUE_SPREADS:
-        squares = 0.5 + scatter + rows * mean**2 / (1 + rows * spread)
-        value = log_evidence_alone(rows, 1.5, 0.5, squares) - math.log1p(rows * spread) / 2
+        squares = usual / 2 + scatter + rows * mean**2 / (1 + rows * spread)
+        value = log_evidence_alone(rows, 1.5, usual / 2, squares) - math.log1p(rows * spread) / 2
         total = total * math.exp(min(best - value, 0.0)) + math.exp(min(value - best, 0.0))
         best = max(best, value)
     return best + math.log(total / len(VALUE_SPREADS))
@@ -40,16 +40,16 @@ def _explained_by_covariates(scatter: np.ndarray, node: int, covariates: np.ndar
 
 
 @helper
-def log_evidence_when_set(conditions: Conditions, index: int, node: int, covariates: np.ndarray) -> float:
+def log_evidence_when_set(conditions: Conditions, index: int, node: int, covariates: np.ndarray, usual: float) -> float:
     """Of a target that is cut from its parents. Without this factor, hard and shift could not be compared."""
     rows, mean, scatter = conditions.rows[index], conditions.means[index, node], conditions.scatters[index]
-    alone = _log_evidence_of_values(rows, mean, scatter[node, node])
+    alone = _log_evidence_of_values(rows, mean, scatter[node, node], usual)
     if not len(covariates):
         return alone
     # A covariate such as sequencing depth may still act on what is measured. That has even odds, and Zellner's prior.
     explained, rank = _explained_by_covariates(scatter, node, covariates)
     left = scatter[node, node] - explained * rows / (rows + 1)
-    adjusted = _log_evidence_of_values(rows, mean, left) - rank / 2 * math.log1p(rows)
+    adjusted = _log_evidence_of_values(rows, mean, left, usual) - rank / 2 * math.log1p(rows)
     return max(alone, adjusted) + math.log((1 + math.exp(-abs(alone - adjusted))) / 2)
 
 
@@ -67,22 +67,35 @@ def fewest_targets(targeted: np.ndarray, node: int) -> int:
 
 
 @helper
-def knock_down_factors(conditions: Conditions, node: int, factors: np.ndarray) -> float:
+def usual_variance(conditions: Conditions, node: int) -> tuple[float, float]:
+    """The node's variance within the conditions nearest to plain observation, and its degrees of freedom.
+
+    Where they show none, it is that of the standardised column, on no degrees.
+    """
+    rows, targeted, _, scatters = conditions
+    reference, scatter, degrees = fewest_targets(targeted, node), 0.0, 0.0
+    for index in range(len(rows)):
+        alike = reference >= 0 and rows[index] > 1
+        for other in range(targeted.shape[1]):
+            alike = alike and targeted[index, other] == targeted[reference, other]
+        if alike:
+            scatter, degrees = scatter + scatters[index, node, node], degrees + rows[index] - 1
+    return (scatter / degrees, degrees) if scatter > 0 and degrees >= 3 else (1.0, 0.0)
+
+
+@helper
+def knock_down_factors(conditions: Conditions, node: int, usual: float, degrees: float, factors: np.ndarray) -> float:
     """Fill in by how much each condition multiplies the node, weights and noise alike. Returns their log evidence.
 
     The node's parents are untouched, so the factor is the ratio of its standard deviations whatever the graph.
     Laplace's method integrates it out. The result includes the Jacobian, and is −∞ if the node was simply set.
     """
     rows, targeted, _, scatters = conditions
-    reference, usual, degrees = fewest_targets(targeted, node), 0.0, 0.0
-    for index in range(len(rows)):
-        if rows[index] > 1 and (targeted[index] == targeted[reference]).all():
-            usual, degrees = usual + scatters[index, node, node], degrees + rows[index] - 1
     log_evidence, any_scaled = 0.0, False
     for index in range(len(rows)):
         factors[index] = 1.0
-        if targeted[index, node] and rows[index] >= 3 and usual > 0:
-            ratio = scatters[index, node, node] / (rows[index] - 1) / (usual / degrees)
+        if targeted[index, node] and rows[index] >= 3 and degrees > 0:
+            ratio = scatters[index, node, node] / (rows[index] - 1) / usual
             if ratio < LEAST_SCALE**2:
                 return -np.inf
             error = 0.5 / (rows[index] - 1) + 0.5 / degrees  # the variance of the estimate of the log factor

@@ -21,7 +21,11 @@ class Tuned:
 
 
 def tuned_score(
-    conditions: Conditions, has_squares: bool, means: str, prior: Hyperparameters, best_dag: Callable[[AdaptiveScore], Dag]
+    conditions: Conditions,
+    has_squares: bool,
+    means: str,
+    prior: Hyperparameters,
+    best_dag: Callable[[AdaptiveScore], Dag],
 ) -> Tuned:
     """If `has_squares`, the variables' squares are the last columns of `conditions`. `best_dag` is any engine's."""
     variables, size = conditions.targeted.shape[1], conditions.means.shape[1]

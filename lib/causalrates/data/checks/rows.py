@@ -1,0 +1,119 @@
+"""Runs the checks, sets wild rows aside, and words what it found."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import compress
+
+import numpy as np
+
+from causalrates.data.checks.excerpt import Excerpt, distinct_counts, excerpt_of
+from causalrates.data.checks.order import drifting, row_counters
+from causalrates.data.checks.repeats import repeated_share
+from causalrates.data.checks.wild import Rule, far_cells, far_rows
+from causalrates.data.dataset import Block, Dataset, moments_of
+from causalrates.errors import InputError, count, listed
+
+MOST_ROUNDS = 6  # one wild row can hide a milder one, which the next round finds
+MOST_NAMED = 5
+OVERRULE = "If the rows are right as they are, add --trust-rows (trust_rows=True)."
+
+
+def _strangest_cell(dataset: Dataset, block: Block, row: int) -> str:
+    """The value that its condition's other columns predict worst."""
+    names, moments = dataset.statistics.names, dataset.statistics.moments[block.condition]
+    scales = np.sqrt(np.where(moments.scatter.diagonal() > 0, moments.scatter.diagonal(), 1.0))
+    precision = np.linalg.inv(moments.scatter / np.outer(scales, scales) + 1e-3 * np.eye(len(scales)))
+    surprises = abs(precision @ ((block.values[row] - moments.mean) / scales)) / np.sqrt(precision.diagonal())
+    node = int(np.argmax(surprises[: len(names)]))
+    return f"row {block.rows[row]} of {block.source} ({names[node]} = {block.values[row, node]:.6g})"
+
+
+def _without(dataset: Dataset, rule: Rule | None, named: list[str]) -> Dataset:
+    """The same object if the rule finds no row. The first few rows that it finds are added to `named`."""
+    blocks, statistics = dataset.blocks, dataset.statistics
+    if rule is None or blocks is None:
+        return dataset
+    lost = np.zeros(len(statistics.labels))
+    for block in blocks():
+        wild = np.flatnonzero(rule(block))
+        lost[block.condition] += len(wild)
+        named += [_strangest_cell(dataset, block, row) for row in wild[: MOST_NAMED - len(named)]]
+    if not lost.any():
+        return dataset
+    way_on = (
+        f"See {listed(named)}. If a value is a code for missing cells, give it with --missing (missing=). {OVERRULE}"
+    )
+    for label in compress(statistics.labels, 2 * lost > statistics.conditions.rows):
+        raise InputError(f"Most rows of the condition {label!r} hold a value far from all others. {way_on}")
+
+    def kept() -> Iterator[Block]:
+        for block in blocks():
+            tame = ~rule(block)
+            if tame.any():
+                yield block._replace(values=block.values.T[:, tame].T, rows=block.rows[tame])
+
+    left = replace(statistics, moments=moments_of(kept(), len(lost)))
+    before, after = (each.conditions.scatters.sum(axis=0).diagonal() > 0 for each in (statistics, left))
+    for name in compress(statistics.names, before & ~after):
+        raise InputError(f"{name} varies only in rows that lie far from all others. {way_on}")
+    return Dataset(left, kept)
+
+
+def _sorted_variables(dataset: Dataset, excerpt: Excerpt) -> list[np.ndarray]:
+    return [np.sort(table[: len(dataset.statistics.names)]) for table in excerpt.tables]
+
+
+def _without_wild_rows(dataset: Dataset, excerpt: Excerpt, ordered: list[np.ndarray]) -> tuple[Dataset, Excerpt]:
+    named: list[str] = []
+    tamed = _without(dataset, far_cells(dataset.statistics, ordered), named)
+    for _ in range(MOST_ROUNDS):
+        before, tamed = tamed, _without(tamed, far_rows(tamed, ordered), named)
+        if tamed is before:
+            break
+    if not (lost := dataset.statistics.rows - tamed.statistics.rows):
+        return dataset, excerpt
+    more = f" and {lost - len(named):,} more" if lost > len(named) else ""
+    note = f"{count(lost, 'wild row')} set aside, far from the rest of the same condition: {', '.join(named)}{more}."
+    return tamed.noting(note), excerpt_of(tamed)
+
+
+def _two_valued(dataset: Dataset, ordered: list[np.ndarray]) -> list[str]:
+    names, targeted = dataset.statistics.names, dataset.statistics.targets.any(axis=0)
+    coarse = np.all([distinct_counts(table) <= 2 for table in ordered], axis=0) & ~targeted
+    return [
+        names[node]
+        for node in np.flatnonzero(coarse & (dataset.statistics.rows >= 10))
+        if len(np.unique(np.concatenate([table[node] for table in ordered]))) == 2
+    ]
+
+
+def checked_rows(dataset: Dataset) -> Dataset:
+    """The data set without its wild rows, with notes on what was found. Stops where rows are not independent."""
+    if dataset.blocks is None:
+        return dataset
+    excerpt = excerpt_of(dataset)
+    ordered = _sorted_variables(dataset, excerpt)
+    if counters := row_counters(dataset.statistics, excerpt):
+        raise InputError(
+            f"The column {counters[0]!r} only counts the rows, in even steps, and is no measurement. Leave it out with "
+            f"--ignore (ignore=), or adjust for it with --adjust (adjust=). {OVERRULE}"
+        )
+    dataset, excerpt = _without_wild_rows(dataset, excerpt, ordered)
+    if share := repeated_share(dataset.statistics, excerpt):
+        raise InputError(
+            f"{share:.0%} of the distinct rows are repeated, value for value, as when a file is given twice. "
+            f"Duplicates would count as new evidence, so delete them. {OVERRULE}"
+        )
+    if columns := drifting(dataset.statistics, excerpt):
+        raise InputError(
+            f"The rows depend on each other: in {listed(columns, 6)}, each resembles the one before, as in a time "
+            "series or in batches that are not declared. Unrelated variables would then look surely joined. Name the "
+            "batches with --condition-column (condition=) or --adjust (adjust=), or analyse the changes from row to "
+            f"row, or rows far apart. {OVERRULE}"
+        )
+    if coarse := _two_valued(dataset, ordered):
+        dataset = dataset.noting(
+            f"Two-valued columns: {listed(coarse)}. The model is linear with normal noise, so edges into them are "
+            "approximate."
+        )
+    return dataset

@@ -1,0 +1,34 @@
+"""What each declared intervention did to its target."""
+
+import numpy as np
+
+from causalrates.data.statistics import Conditions
+from causalrates.scores.adaptive import readings
+from causalrates.scores.adaptive.score import AdaptiveScore
+
+KINDS = {"hard": [readings.HARD], "shift": [readings.SHIFT, readings.SCALED], "none": [readings.NONE]}
+
+
+def _pooled(conditions: Conditions, chosen: np.ndarray, node: int) -> tuple[float, float]:
+    """The node's mean over some conditions, and its standard deviation within them."""
+    rows = conditions.rows[chosen]
+    degrees = (rows - 1).sum()
+    deviation = np.sqrt(conditions.scatters[chosen, node, node].sum() / degrees) if degrees else np.nan
+    return float(np.average(conditions.means[chosen, node], weights=rows)), float(deviation)
+
+
+def movement(conditions: Conditions, node: int) -> dict[str, float]:
+    """How the target's mean and spread compare with those in the conditions that have the fewest other targets."""
+    targeted, counts = conditions.targeted[:, node], conditions.targeted.sum(axis=1)
+    if targeted.all():
+        return {"moved": np.nan, "spread": np.nan}
+    usual_mean, usual_deviation = _pooled(conditions, ~targeted & (counts == counts[~targeted].min()), node)
+    mean, deviation = _pooled(conditions, targeted, node)
+    unit = usual_deviation or np.nan
+    return {"moved": (mean - usual_mean) / unit, "spread": deviation / unit}
+
+
+def kind_probabilities(score: AdaptiveScore, node: int, dags: np.ndarray) -> dict[str, float]:
+    """Exact given each DAG, and averaged over the draws."""
+    chances, kinds = score.reading_probabilities(node, dags).mean(axis=0), score.readings[node].kinds
+    return {name: min(float(chances[np.isin(kinds, members)].sum()), 1.0) for name, members in KINDS.items()}
