@@ -24,7 +24,7 @@ class Prior:
         mean_strength: α_μ, the same for the means. T = α_μ (α_w − d − 1)/(α_μ + 1) · I;
             the adaptive model has the data's covariance in place of I.
         edge_odds: each edge multiplies a DAG's prior weight by this, so below 1 favours sparse graphs.
-            By default min(1, 2/(d − 1)) under the adaptive model, and 1 under the textbook model.
+            By default min(1, 2.5/(d − 1)) under the adaptive model, and 1 under the textbook model.
 
     >>> Prior(edge_odds=0.2).strength
     2.0

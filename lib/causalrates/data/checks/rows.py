@@ -9,7 +9,7 @@ import numpy as np
 from causalrates.data.checks.excerpt import Excerpt, distinct_counts, excerpt_of
 from causalrates.data.checks.order import drifting, row_counters
 from causalrates.data.checks.repeats import repeated_share
-from causalrates.data.checks.wild import Rule, far_cells, far_rows
+from causalrates.data.checks.wild import RowDistances, Rule, far_cells
 from causalrates.data.dataset import Block, Dataset, moments_of
 from causalrates.errors import InputError, count, listed
 
@@ -63,13 +63,21 @@ def _sorted_variables(dataset: Dataset, excerpt: Excerpt) -> list[np.ndarray]:
     return [np.sort(table[: len(dataset.statistics.names)]) for table in excerpt.tables]
 
 
-def _without_wild_rows(dataset: Dataset, excerpt: Excerpt, ordered: list[np.ndarray]) -> tuple[Dataset, Excerpt]:
-    named: list[str] = []
-    tamed = _without(dataset, far_cells(dataset.statistics, ordered), named)
+def _trimmed(dataset: Dataset, ordered: list[np.ndarray], gross_only: bool, named: list[str]) -> Dataset:
     for _ in range(MOST_ROUNDS):
-        before, tamed = tamed, _without(tamed, far_rows(tamed, ordered), named)
-        if tamed is before:
+        if (rule := RowDistances(dataset, ordered).rule(gross_only)) is None:
             break
+        dataset = _without(dataset, rule, named)
+    return dataset
+
+
+def _without_wild_rows(dataset: Dataset, excerpt: Excerpt, ordered: list[np.ndarray]) -> tuple[Dataset, Excerpt]:
+    named_cells: list[str] = []
+    without_cells = _without(dataset, far_cells(dataset.statistics, ordered), named_cells)
+    tamed = _trimmed(without_cells, ordered, False, named := list(named_cells))
+    if tamed is not without_cells and RowDistances(tamed, ordered).has_long_tails():
+        # Long tails are measurements and carry signal, so only rows that could decide an edge alone go.
+        tamed = _trimmed(without_cells, ordered, True, named := named_cells)
     if not (lost := dataset.statistics.rows - tamed.statistics.rows):
         return dataset, excerpt
     more = f" and {lost - len(named):,} more" if lost > len(named) else ""

@@ -17,6 +17,8 @@ Rule = Callable[[Block], np.ndarray]  # which of its rows are wild
 
 FALSE_ALARM = 0.001  # the chance that a rule fires on normal data
 TRIMMED_TAIL = 1e-4  # once it has fired, the share of normal rows that go too
+LEAST_INFLUENCE, GROSS_INFLUENCE = 1 / 3, 2.0  # trimming rows with less is not worth the bias that it may leave
+LONG_TAILED_SHARE = 0.03
 FAR = 8.0  # robust standard deviations
 MOST_STRAYS = 0.05  # more far values than this share are a cluster, unless they are one code
 FEW_DOSES = 10  # values of a target that count as settings, of which a rare one is no stray
@@ -88,28 +90,43 @@ class _Distances:
         )
         return (joint - given) / np.maximum(1 - 1 / self.moments.rows - given, 1e-6)
 
-    def limit(self, tail: float, all_rows: int) -> float:
+    def limit(self, tail: float, harmless: float) -> float:
+        """The share that normal rows exceed with the chance `tail`, or that of a `harmless` squared distance."""
         if self.rank < 1 or self.degrees < 3:
             return np.inf
-        # A row moves a z statistic by its squared distance over √rows, so nearer ones are not worth a bias.
-        harmless = math.sqrt(all_rows) / 3 / self.moments.rows
-        return max(1 - float(betaincinv(self.degrees / 2, self.rank / 2, tail)), min(harmless, 0.5))
+        return max(1 - float(betaincinv(self.degrees / 2, self.rank / 2, tail)), min(harmless / self.moments.rows, 0.5))
 
 
-def far_rows(dataset: Dataset, ordered: list[np.ndarray]) -> Rule | None:
+class RowDistances:
     """Judges whole rows, and so finds a value that is ordinary for its column but not beside the others."""
-    assert dataset.blocks is not None
-    statistics, distances = dataset.statistics, []
-    for moments, table, targets in zip(statistics.moments, ordered, statistics.targets, strict=True):
-        half = table.shape[1] // 2
-        mostly_one_value = (table[:, half:] == table[:, : table.shape[1] - half]).any(axis=1)
-        given = np.ones(len(moments.mean), dtype=bool)
-        given[: len(table)] = mostly_one_value | (distinct_counts(table) <= np.where(targets, FEW_DOSES, 2))
-        distances.append(_Distances(moments, given))
 
-    def beyond(tail: float) -> Rule:
-        limits = [each.limit(tail, statistics.rows) for each in distances]
-        return lambda block: distances[block.condition].shares(block.values) > limits[block.condition]
+    def __init__(self, dataset: Dataset, ordered: list[np.ndarray]) -> None:
+        self.dataset, self.rows, self._conditions = dataset, dataset.statistics.rows, []
+        for moments, table, targets in zip(
+            dataset.statistics.moments, ordered, dataset.statistics.targets, strict=True
+        ):
+            half = table.shape[1] // 2
+            mostly_one_value = (table[:, half:] == table[:, : table.shape[1] - half]).any(axis=1)
+            given = np.ones(len(moments.mean), dtype=bool)
+            given[: len(table)] = mostly_one_value | (distinct_counts(table) <= np.where(targets, FEW_DOSES, 2))
+            self._conditions.append(_Distances(moments, given))
 
-    alarm = beyond(FALSE_ALARM / statistics.rows)
-    return beyond(TRIMMED_TAIL) if any(alarm(block).any() for block in dataset.blocks()) else None
+    def _beyond(self, tail: float, influence: float) -> Rule:
+        # A row can move a z statistic by about its squared distance over √rows, which is its influence.
+        limits = [each.limit(tail, influence * math.sqrt(self.rows)) for each in self._conditions]
+        return lambda block: self._conditions[block.condition].shares(block.values) > limits[block.condition]
+
+    def _count(self, rule: Rule) -> int:
+        assert self.dataset.blocks is not None
+        return sum(int(rule(block).sum()) for block in self.dataset.blocks())
+
+    def rule(self, gross_only: bool) -> Rule | None:
+        """None unless some row is farther out than any should be among so many."""
+        alarm = self._beyond(FALSE_ALARM / self.rows, GROSS_INFLUENCE if gross_only else LEAST_INFLUENCE)
+        if not self._count(alarm):
+            return None
+        return alarm if gross_only else self._beyond(TRIMMED_TAIL, LEAST_INFLUENCE)
+
+    def has_long_tails(self) -> bool:
+        """Whether rows crowd the last percent of the normal law, as they do not when a few are simply wrong."""
+        return self._count(self._beyond(0.01, 0.0)) > LONG_TAILED_SHARE * self.rows

@@ -21,7 +21,7 @@ THREADS_FROM = 14  # variables
 
 def sparse_edge_odds(variables: int) -> float:
     """The default prior odds of an edge. Most DAGs are dense, so even odds would find edges in noise."""
-    return min(1.0, 2 / (variables - 1))
+    return min(1.0, 2.5 / (variables - 1))
 
 
 @dataclass(eq=False)

@@ -9,7 +9,8 @@ from causalrates.numerics.jit import helper
 from causalrates.scores.conjugate import log_evidence_alone
 
 VALUE_SPREADS = (5.0, 1e3, 1e6)  # of the value to which a target is set, in units of its variance there
-SCALE_PRIOR = 0.75  # the standard deviation of the log of a knock-down's factor
+SCALE_PRIOR = 0.75  # of the half-normal law of minus the log of a knock-down's factor
+MOST_SCALE = 0.8  # real conditions differ this much in spread anyway, which must not vote on directions
 LEAST_SCALE = 0.05  # a target that keeps less of its spread has been set, not scaled
 
 
@@ -88,7 +89,8 @@ def knock_down_factors(conditions: Conditions, node: int, usual: float, degrees:
     """Fill in by how much each condition multiplies the node, weights and noise alike. Returns their log evidence.
 
     The node's parents are untouched, so the factor is the ratio of its standard deviations whatever the graph.
-    Laplace's method integrates it out. The result includes the Jacobian, and is −∞ if the node was simply set.
+    Laplace's method integrates it out. The result includes the Jacobian, and is −∞ unless every intervention
+    narrowed the node without fixing it.
     """
     rows, targeted, _, scatters = conditions
     log_evidence, any_scaled = 0.0, False
@@ -96,11 +98,12 @@ def knock_down_factors(conditions: Conditions, node: int, usual: float, degrees:
         factors[index] = 1.0
         if targeted[index, node] and rows[index] >= 3 and degrees > 0:
             ratio = scatters[index, node, node] / (rows[index] - 1) / usual
-            if ratio < LEAST_SCALE**2:
+            if not LEAST_SCALE**2 < ratio < MOST_SCALE**2:
                 return -np.inf
             error = 0.5 / (rows[index] - 1) + 0.5 / degrees  # the variance of the estimate of the log factor
             trust = SCALE_PRIOR**2 / (SCALE_PRIOR**2 + error)
             log_factor = trust * math.log(ratio) / 2
             factors[index], any_scaled = math.exp(log_factor), True
-            log_evidence += (math.log1p(-trust) - (log_factor / SCALE_PRIOR) ** 2) / 2 - rows[index] * log_factor
+            occam = math.log(2) + (math.log1p(-trust) - (log_factor / SCALE_PRIOR) ** 2) / 2
+            log_evidence += occam - rows[index] * log_factor
     return log_evidence if any_scaled else -np.inf
