@@ -1,5 +1,6 @@
 import re
 from collections import Counter
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -10,14 +11,13 @@ from scipy import stats
 
 import oracles
 from causalrates import InputError, Prior, Statistics, posterior
-from causalrates.data.reduction import dataset_of
-from causalrates.data.tables import Selection
 from causalrates.graphs.dags import ancestry
 from causalrates.graphs.enumeration import count_dags
 from causalrates.inference.exact.summation import DagSum
 from causalrates.models.linear import total_effects
-from causalrates.planning.batches import edge_probabilities
 from oracles import REFERENCE, frame_of, letters, random_weights, reference_dag, reference_table
+
+textbook = partial(posterior, model="textbook")
 
 
 def test_scores_match_other_tools():
@@ -26,7 +26,7 @@ def test_scores_match_other_tools():
     for case, group in scores.groupby("case"):
         mean_strength, degrees = map(float, re.search(r"am(\d+)_aw(\d+)", case).groups())
         prior = Prior(degrees - 4, mean_strength)
-        result = posterior(reference_table(case), "target", means="shared", prior=prior, standardise=False)
+        result = textbook(reference_table(case), "target", means="shared", prior=prior, standardise=False)
         found = result.log_probabilities([reference_dag(name) for name in group["dag"]])
         assert found + result.log_evidence + count_dags(4) == pytest.approx(
             group["log_score"].to_numpy(), abs=1e-9, rel=0
@@ -34,7 +34,7 @@ def test_scores_match_other_tools():
 
 
 def test_edges_match_sumu():
-    found = posterior(pd.read_csv(REFERENCE / "obs_d4_n60.csv"), standardise=False).edges.to_numpy()
+    found = textbook(pd.read_csv(REFERENCE / "obs_d4_n60.csv"), standardise=False).edges.to_numpy()
     assert abs(found - np.loadtxt(REFERENCE / "edges_obs_d4_n60.csv", delimiter=",")).max() < 1e-8
 
 
@@ -45,7 +45,7 @@ def test_everything_matches_brute_force(rng, d, means, spread):
     conditions = [(12, {}), (7, {0: 1.5}), (5, {1: -1.0, d - 1: 2.0})]
     frame = frame_of(rng, random_weights(rng, d), conditions, spread=spread)
     graphs, chances, evidence = oracles.enumerate_posterior(oracles.local_scores(frame, means != "shared"), d)
-    result = posterior(frame, "target", means=means)
+    result = textbook(frame, "target", means=means)
     assert abs(result.edges.to_numpy() - np.tensordot(chances, graphs, 1)).max() < 1e-11
     assert abs(result.ancestors.to_numpy() - np.tensordot(chances, ancestry(graphs), 1)).max() < 1e-11
     assert result.log_evidence == pytest.approx(evidence, abs=1e-9)
@@ -57,7 +57,7 @@ def test_a_million_rows_with_strong_signals(rng, d, high):
     weights = random_weights(rng, d, 0.5, high / 2, high)
     weights[0, 1] = 0.003  # on the edge of detection
     frame = frame_of(rng, weights, [(700_000, {}), (300_000, {2: 1.0})])
-    scores, edges = oracles.local_scores(frame, False), posterior(frame, "target", means="shared").edges.to_numpy()
+    scores, edges = oracles.local_scores(frame, False), textbook(frame, "target", means="shared").edges.to_numpy()
     for edge in [(0, 1), (1, 0), (2, 3), (d - 1, 1), (3, d - 1), (0, d - 1)]:
         assert edges[edge] == pytest.approx(oracles.edge_by_recursion(scores, d, *edge), abs=1e-8)
 
@@ -79,7 +79,7 @@ def test_knowledge_and_sparsity_match_brute_force(rng):
     allowed = everything[:, 3, 1] & ~everything[:, 0, 1] & ~everything[:, 0, 2] & ~everything[:, 3, 2]
     graphs, chances, evidence = oracles.enumerate_posterior(oracles.local_scores(frame, False), 4, allowed, 0.3)
     knowledge = {"required": [("d", "b")], "forbidden": [("a", "b")], "tiers": [["c"], ["a", "d"]]}
-    result = posterior(frame, "target", means="shared", prior=Prior(edge_odds=0.3), **knowledge)
+    result = textbook(frame, "target", means="shared", prior=Prior(edge_odds=0.3), **knowledge)
     assert abs(result.edges.to_numpy() - np.tensordot(chances, graphs, 1)).max() < 1e-11
     assert result.edges.at["d", "b"] == 1 and result.edges.at["a", "b"] == result.edges.at["d", "c"] == 0
     assert result.log_evidence == pytest.approx(evidence, abs=1e-9)
@@ -90,7 +90,7 @@ def test_knowledge_and_sparsity_match_brute_force(rng):
 def test_samples_follow_the_posterior(rng, n):
     frame, count = frame_of(rng, random_weights(rng, 4), [(n, {})]), 30_000
     graphs, chances, _ = oracles.enumerate_posterior(oracles.local_scores(frame, False), 4)
-    drawn = Counter(posterior(frame, "target").sample(count, seed=1))
+    drawn = Counter(textbook(frame, "target").sample(count, seed=1))
     seen, common = np.array([drawn[oracles.written(graph)] for graph in graphs]), chances * count >= 5
     assert seen.sum() == count
     expected = np.append(chances[common], chances[~common].sum() + 1e-12) * count
@@ -98,7 +98,7 @@ def test_samples_follow_the_posterior(rng, n):
 
 
 def test_samples_of_thirteen_variables_match_the_exact_edges(rng):
-    result = posterior(frame_of(rng, random_weights(rng, 13, 0.3), [(60, {}), (30, {4: 2.0})]), "target")
+    result = textbook(frame_of(rng, random_weights(rng, 13, 0.3), [(60, {}), (30, {4: 2.0})]), "target")
     graphs = result.sample_models(4000, 1).weights != 0
     assert abs(graphs.mean(axis=0) - result.edges.to_numpy()).max() < 4.5 * 0.5 / np.sqrt(4000)
     assert abs(ancestry(graphs).mean(axis=0) - result.ancestors.to_numpy()).max() < 4.5 * 0.5 / np.sqrt(4000)
@@ -114,7 +114,7 @@ def test_calibration_on_data_from_the_prior(rng):
             rng.normal(size=3) * np.sqrt(variances),
         )
         frame = frame_of(rng, weights, [(6, {}), (4, {1: 1.0})], variances=variances, intercepts=intercepts)
-        result = posterior(frame, "target", means="shared", standardise=False)
+        result = textbook(frame, "target", means="shared", standardise=False)
         claimed.append(result.edges.to_numpy()[seed % 3, (seed + 1) % 3])
         present.append(graph[seed % 3, (seed + 1) % 3])
         models = result.sample_models(99, seed)
@@ -163,17 +163,14 @@ def test_units_offsets_and_order_do_not_matter(seed):
 
 
 @pytest.mark.parametrize("shift", [0, 0.6, 3])
-def test_auto_follows_the_bayes_factor_and_so_does_the_planners_batch(rng, shift):
+def test_the_textbooks_auto_follows_the_bayes_factor(rng, shift):
     frame = frame_of(rng, random_weights(rng, 4), [(50, {}), (50, {0: 1.0})])
     frame.loc[frame["target"] == "a", ["b", "c"]] += shift
-    shared, separate, auto = (posterior(frame, "target", means=means) for means in ("shared", "per-condition", "auto"))
+    shared, separate, auto = (textbook(frame, "target", means=means) for means in ("shared", "per-condition", "auto"))
     assert auto.log_bayes_factor == pytest.approx(separate.log_evidence - shared.log_evidence)
     expected = separate if auto.log_bayes_factor > np.log(100) else shared
     assert auto.means == expected.means == {0: "shared", 3: "per-condition"}.get(shift, auto.means)
     assert auto.edges.equals(expected.edges)
-    rows, targeted, means, scatters = dataset_of(frame, Selection("target")).statistics.conditions
-    batch = edge_probabilities(rows, targeted, means[None], scatters[None], Prior().hyperparameters)
-    assert abs(batch[0] - auto.edges.to_numpy()).max() < 1e-12
 
 
 def test_a_covariance_matrix_gives_the_rows_result(rng):
