@@ -174,7 +174,18 @@ def test_sachs(here, kind):
     targets = "aktinhib=pakts473 g0076=PKC psitect=PIP2 u0126=pmek ly=PIP3 pma=PKC b2camp=PKA"
     options = [word for rule in targets.split() for word in ("--target", rule)]
     assert (
-        call("analyse", *sorted((PUBLISHED / "sachs" / kind).iterdir()), "--log", *options, "--out", "out").exit_code
+        call(
+            "analyse",
+            *sorted((PUBLISHED / "sachs" / kind).iterdir()),
+            "--log",
+            *options,
+            "--model",
+            "textbook",
+            "--means",
+            "auto",
+            "--out",
+            "out",
+        ).exit_code
         == 0
     )
     expected = pd.read_csv(REFERENCE / "edges_sachs.csv", index_col=0)
@@ -184,7 +195,9 @@ def test_sachs(here, kind):
 @published
 def test_light_tunnel(here):
     folder, options = PUBLISHED / "light_tunnel", "--target red=red --target green=green --target blue=blue"
-    options += " --columns red,green,blue,current,ir_1,ir_2,vis_1,vis_2,l_11,l_12 --out out"
+    options += (
+        " --columns red,green,blue,current,ir_1,ir_2,vis_1,vis_2,l_11,l_12 --model textbook --means auto --out out"
+    )
     call("analyse", *folder.glob("uniform_*.csv"), *options.split(), "--truth", folder / "adjacency_lt_standard.csv")
     scores = {kind: len(edges) for kind, edges in summary_of("out")["comparison"].items()}
     assert scores == {"correct": 15, "reversed": 0, "undirected": 0, "false": 6, "missed": 4}

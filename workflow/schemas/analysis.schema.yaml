@@ -25,7 +25,9 @@ $defs:
       sheet: {type: string, description: "The Excel sheet, where several hold data."}
       decimal: {enum: [".", ","], description: "The decimal mark, where the file leaves it in doubt."}
       covariance_rows: {type: integer, minimum: 2, description: "The file is a covariance matrix, from this many rows."}
-      means: {enum: [auto, shared, per-condition], description: "Default `auto`."}
+      model: {enum: [adaptive, textbook], description: "`adaptive`, the default, allows for shifts, failed interventions, batches and misfit. `textbook` is the papers' model."}
+      means: {enum: [auto, shared, per-condition], description: "Whether conditions share their intercepts. Default `auto`, or `shared` under the textbook model."}
+      trust_rows: {type: boolean, description: "Skip the adaptive model's checks for wild, repeated and drifting rows."}
       prior:
         description: The BGe prior.
         type: object
@@ -33,7 +35,7 @@ $defs:
         properties:
           strength: {type: number, exclusiveMinimum: 1, maximum: 1.0e+9, description: "α_w − d. Default 2."}
           mean_strength: {$ref: "#/$defs/positive", description: "α_μ. Default 1."}
-          edge_odds: {$ref: "#/$defs/positive", description: "Each edge multiplies a DAG's prior weight by this. Default 1."}
+          edge_odds: {$ref: "#/$defs/positive", description: "Each edge multiplies a DAG's prior weight by this. Default min(1, 2.5/(d − 1)), or 1 under the textbook model."}
       required: {$ref: "#/$defs/pairs", description: "`[cause, effect]` pairs that every DAG has."}
       forbidden: {$ref: "#/$defs/pairs", description: Pairs that none has.}
       tiers: {type: array, items: {$ref: "#/$defs/texts"}, description: "Lists of names, earliest first. No edge runs to an earlier tier."}

@@ -23,7 +23,10 @@ class Fit:
 def check_fit(result: Posterior, likely: np.ndarray, mass: float, level: float) -> Fit:
     """`likely` is a stack of probable DAGs, and `mass` their posterior probability."""
     exhaustive = len(result.names) <= MOST_LISTED
-    options: dict[str, Any] = {"means": result.means, **result.knowledge.as_pairs(result.names)}
+    options: dict[str, Any] = {
+        "means": "per-condition" if result.means == "auto" else result.means,
+        **result.knowledge.as_pairs(result.names),
+    }
     try:
         best = confidence_set(result.statistics, level, dags=[result.best_graph], **options)
         retained = confidence_set(result.statistics, level, dags=None if exhaustive else likely, **options)

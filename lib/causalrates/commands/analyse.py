@@ -12,7 +12,13 @@ from causalrates.commands.options import KNOWLEDGE, OUT, TABLES, knowledge_setti
 @click.command()
 @OUT
 @with_options(TABLES)
-@click.option("--means", type=click.Choice(["auto", "shared", "per-condition"]), help="Default: auto.")
+@click.option("--model", type=click.Choice(["adaptive", "textbook"]), help=f"Default: {defaults.MODEL}.")
+@click.option(
+    "--means",
+    type=click.Choice(["auto", "shared", "per-condition"]),
+    help="Default: auto, or shared under the textbook model.",
+)
+@click.option("--trust-rows", is_flag=True, default=None, help="Skip the checks for wild, repeated and drifting rows.")
 @click.option("--prior-strength", type=float, help="BGe's alpha_w less the number of variables. Default: 2.")
 @click.option("--edge-odds", type=float, help="The prior odds of each edge; below 1 favours sparse graphs.")
 @with_options(KNOWLEDGE)

@@ -30,7 +30,7 @@ from causalrates.scores.adaptive.tuning import tuned_score
 from causalrates.scores.prior import Prior
 from causalrates.scores.textbook import DECISIVE, TextbookScore
 
-MODELS = ("adaptive", "textbook")
+DEFAULT_MEANS = {"adaptive": "auto", "textbook": "shared"}
 
 
 def _textbook(
@@ -112,10 +112,10 @@ def posterior(
     >>> posterior(pd.DataFrame({"a": a, "b": b, "c": a + b + noise})).best_dag
     '[a][b][c|a:b]'
     """
-    if model not in MODELS:
-        raise InputError(f"model must be one of {', '.join(MODELS)}, not {model!r}.")
+    if model not in DEFAULT_MEANS:
+        raise InputError(f"model must be one of {', '.join(DEFAULT_MEANS)}, not {model!r}.")
     adaptive = model == "adaptive"
-    means = means or ("auto" if adaptive else "shared")
+    means = means or DEFAULT_MEANS[model]
     mean_treatment(means, ("auto", "shared", "per-condition"))
     dataset = dataset_of(frame, Selection(target, condition, **options), require_feasible)
     names, prior = dataset.statistics.names, prior or Prior()

@@ -5,26 +5,32 @@ from pathlib import Path
 from causalrates import defaults
 from causalrates.analysis.result import analyse
 from causalrates.inference.exact.limits import require_feasible
+from causalrates.inference.fitting import DEFAULT_MEANS
 from causalrates.progress import Progress, silent
 from causalrates.reports.analysis import analysis_files
-from causalrates.scores.prior import Prior
 from causalrates.storage.folders import check_folder, write_folder
 from causalrates.storage.provenance import provenance
 from causalrates.tasks.contents import ANALYSIS_FILES, input_files
 from causalrates.tasks.inputs import Spec, checksums, load_data, posterior_of
 from causalrates.tasks.known_graph import known_graph
 
-DEFAULTS = {"means": "auto", "log": False, "level": defaults.LEVEL, "samples": defaults.SAMPLES, "seed": defaults.SEED}
+DEFAULTS = {
+    "model": defaults.MODEL,
+    "log": False,
+    "level": defaults.LEVEL,
+    "samples": defaults.SAMPLES,
+    "seed": defaults.SEED,
+}
 
 
 def run_analysis(given: Spec, folder: Path, progress: Progress = silent) -> list[str]:
     """Write the results, and return the findings in words. `given` has the keys of an analysis in the config."""
     spec = {**given, **{key: given.get(key, value) for key, value in DEFAULTS.items()}}
-    spec["prior"] = vars(Prior(**given.get("prior", {})))
     check_folder(folder, "analyse", ANALYSIS_FILES, map(Path, input_files(spec)))
     data = load_data(spec, require_feasible, progress)
     truth = known_graph(Path(spec["truth"]), data.statistics.names) if "truth" in spec else None
     found = analyse(posterior_of(data, spec, progress), spec["level"], int(spec["samples"]), int(spec["seed"]), truth)
+    spec |= {"means": given.get("means", DEFAULT_MEANS[spec["model"]]), "prior": vars(found.posterior.prior)}
     files = analysis_files(found, provenance(spec) | {"inputs": checksums(spec)})
     write_folder(folder, "analyse", files)
     return [repr(found), f"The report is {folder / 'report.html'}"]

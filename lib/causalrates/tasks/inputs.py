@@ -39,7 +39,8 @@ def load_data(spec: Spec, check: SizeCheck, progress: Progress) -> Dataset:
 
 def posterior_of(data: Dataset, spec: Spec, progress: Progress) -> Posterior:
     prior = Prior(**spec.get("prior", {}))
-    return posterior(data, means=spec.get("means", "auto"), prior=prior, progress=progress, **knowledge_of(spec))
+    options = {key: spec[key] for key in ("model", "means", "trust_rows", "seed") if key in spec}
+    return posterior(data, **options, prior=prior, progress=progress, **knowledge_of(spec))
 
 
 def checksums(spec: Spec) -> dict[str, str]:
