@@ -1,7 +1,6 @@
 """Worlds: the linear Gaussian model with its assumptions broken, each by a chosen amount."""
 
-from causalrates.models.worlds.graphs import FixedGraph, RandomGraph
-from causalrates.models.worlds.rows import Simulated, simulate
-from causalrates.models.worlds.settings import WORLDS, World
+import lazy_loader
 
-__all__ = ["WORLDS", "FixedGraph", "RandomGraph", "Simulated", "World", "simulate"]
+# The workflow checks a world's settings before any job, and should not pay for pandas there.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,5 +1,6 @@
 """The graphs behind simulated rows: drawn at random, or given."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -7,8 +8,10 @@ import numpy as np
 
 from causalrates.errors import InputError, suggestion
 from causalrates.graphs.dags import Dag
+from causalrates.names import locate
 
 FAMILIES = ("erdos-renyi", "scale-free")
+LABELS = ("target", "condition")  # the columns of a simulated table, beside its variables
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,10 @@ class FixedGraph:
     dag: Dag
     weights: np.ndarray | None = None
     variances: np.ndarray | None = None
+
+    def __post_init__(self) -> None:
+        if taken := set(LABELS) & set(self.names):
+            raise InputError(f"A variable cannot be called {min(taken)}, which is a column of the simulated table.")
 
     @property
     def variables(self) -> int:
@@ -70,12 +77,23 @@ class RandomGraph:
         if self.variables < 2 or not self.edges_per_node >= 0:
             raise InputError("A random graph needs at least 2 variables, and `edges_per_node` of at least 0.")
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(f"x{node + 1}" for node in range(self.variables))
+
     def draw(self, rng: np.random.Generator) -> FixedGraph:
         edges = self.edges_per_node * self.variables
         sorted_dag = (_erdos_renyi if self.family == "erdos-renyi" else _scale_free)(self.variables, edges, rng)
         order = rng.permutation(self.variables)
-        names = tuple(f"x{node + 1}" for node in range(self.variables))
-        return FixedGraph(names, sorted_dag[np.ix_(order, order)])
+        return FixedGraph(self.names, sorted_dag[np.ix_(order, order)])
+
+
+def check_targets(targets: int | Sequence[str], names: Sequence[str]) -> None:
+    if isinstance(targets, Sequence):
+        for name in targets:
+            locate(name, names, "the targets")
+    elif not 0 <= targets <= len(names):
+        raise InputError(f"There cannot be {targets} distinct targets among {len(names)} variables. Change `targets`.")
 
 
 def _erdos_renyi(variables: int, edges: float, rng: np.random.Generator) -> Dag:

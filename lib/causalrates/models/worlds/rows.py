@@ -7,13 +7,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from causalrates.errors import InputError
-from causalrates.models.worlds.graphs import FixedGraph, RandomGraph
+from causalrates.models.worlds.graphs import FixedGraph, RandomGraph, check_targets
 from causalrates.models.worlds.mechanisms import Mechanism, draw_mechanism, in_batch, intervened
 from causalrates.models.worlds.settings import World
 from causalrates.names import locate
 
-LABELS = ("target", "condition")
 _MEAN_BEND = 1.35  # E √(1 + z²) for a standard normal z, so that curvature hardly moves the means
 _TEN_VARIABLES = RandomGraph()
 _GRAPH, _SYSTEM, _TARGETS, _BATCH, _INTERVENTION, _NOISE, _RECORDING = range(7)
@@ -58,8 +56,7 @@ def simulate(
         return np.random.default_rng([key, purpose, condition])
 
     fixed = graph.draw(stream(_GRAPH))
-    if taken := set(LABELS) & set(fixed.names):
-        raise InputError(f"A variable cannot be called {min(taken)}, which is a column of the simulated table.")
+    check_targets(targets, fixed.names)
     usual = draw_mechanism(fixed, world, stream(_SYSTEM))
     blocks, declared = [], []
     for condition, target in enumerate([None, *_choose_targets(targets, fixed.names, stream(_TARGETS))]):
@@ -82,8 +79,6 @@ def simulate(
 def _choose_targets(targets: int | Sequence[str], names: Sequence[str], rng: np.random.Generator) -> list[int]:
     if isinstance(targets, Sequence):
         return [locate(name, names, "the targets") for name in targets]
-    if not 0 <= targets <= len(names):
-        raise InputError(f"There cannot be {targets} distinct targets among {len(names)} variables. Lower `targets`.")
     return rng.permutation(len(names))[:targets].tolist()
 
 
