@@ -27,7 +27,7 @@ def shared_curves(conditions: Conditions, dag: Dag, adjusted: np.ndarray) -> np.
     """
     variables, size = len(dag), adjusted.shape[1]
     needed, below = np.zeros_like(dag), ancestry(dag) | np.eye(variables, dtype=bool)
-    for node in np.flatnonzero(dag.any(axis=0)):
+    for node in np.flatnonzero(dag.any(axis=0)).tolist():
         scatter, degrees = within_conditions(conditions, node)
         thirds = np.flatnonzero(~below[node])  # a descendant's square may well predict the node, and means nothing
         # A row for each third variable: the node's regressors and that variable, without and with its square.

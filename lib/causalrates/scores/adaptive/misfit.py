@@ -48,7 +48,7 @@ def _regress(scatters: np.ndarray, node: int, *regressors: np.ndarray) -> tuple[
 def slope_differences(conditions: Conditions, dag: Dag, adjusted: np.ndarray) -> ChiSquared:
     """Wald's test that each node has the same coefficients in all conditions that leave it alone."""
     found = ChiSquared(*np.zeros((2, len(dag))))
-    for node in np.flatnonzero(dag.any(axis=0)):
+    for node in np.flatnonzero(dag.any(axis=0)).tolist():
         regressors = adjusted[node].copy()
         regressors[: len(dag)] = dag[:, node]
         (left,), (ranks,) = _regress(conditions.scatters, node, regressors)
@@ -71,7 +71,7 @@ def within_conditions(conditions: Conditions, node: int) -> tuple[np.ndarray, fl
 def curvature(conditions: Conditions, dag: Dag, adjusted: np.ndarray) -> ChiSquared:
     """The test that its parents' squares, which are the last columns of `conditions`, tell nothing about a node."""
     found = ChiSquared(*np.zeros((2, len(dag))))
-    for node in np.flatnonzero(dag.any(axis=0)):
+    for node in np.flatnonzero(dag.any(axis=0)).tolist():
         linear = adjusted[node].copy()
         linear[: len(dag)] = dag[:, node]
         curved = linear.copy()
