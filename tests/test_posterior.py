@@ -187,3 +187,11 @@ def test_a_variable_that_is_always_set_can_be_a_cause(rng):
 def test_too_many_variables_are_refused(rng):
     with pytest.raises(InputError, match=r"limited to 24.*--columns"):
         posterior(pd.DataFrame(rng.normal(size=(50, 25))))
+
+
+@pytest.mark.parametrize("model", ["adaptive", "textbook"])
+def test_effects_summarise_the_inverses_of_the_drawn_models(rng, model):
+    result = posterior(frame_of(rng, random_weights(rng, 6), [(60, {}), (30, {2: 1.0})]), "target", model=model)
+    totals = np.linalg.inv(np.eye(6) - result.sample_models(300, 4).weights)[:, ~np.eye(6, dtype=bool)]
+    expected = [totals.mean(axis=0), *np.quantile(totals, [0.5, 0.05, 0.95], axis=0)]
+    assert abs(result.effects(0.9, 300, 4)[["mean", "median", "lower", "upper"]].to_numpy().T - expected).max() < 1e-12

@@ -7,6 +7,7 @@ import oracles
 from causalrates.data.reduction import dataset_of
 from causalrates.data.tables import Selection
 from causalrates.graphs.knowledge import Knowledge
+from causalrates.graphs.packing import unpacked
 from causalrates.inference.exact.engine import ExactPosterior
 from causalrates.inference.protocol import GraphPrior
 from causalrates.scores.prior import Prior
@@ -43,7 +44,7 @@ def test_a_toy_score_matches_enumeration(dataset, rng):
         if not mask >> node & 1
     }
     graphs, chances, evidence = oracles.enumerate_posterior(scores, 4, ~graphs[:, 0, 3], 0.5)
-    assert abs(found.draw(4000, rng).mean(axis=0) - found.edges).max() < 4 * 0.5 / np.sqrt(4000)
+    assert abs(unpacked(found.draw(4000, rng)).mean(axis=0) - found.edges).max() < 4 * 0.5 / np.sqrt(4000)
     assert abs(found.edges - np.tensordot(chances, graphs, 1)).max() < 1e-11
     assert np.exp(found.log_probabilities(graphs)) == pytest.approx(chances, abs=1e-11)
     assert found.log_evidence == pytest.approx(evidence, abs=1e-9)

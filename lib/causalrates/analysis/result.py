@@ -87,8 +87,8 @@ def analyse(
     >>> [(link.cause, link.effect) for link in found.links], found.fit.status
     ([('a', 'c'), ('b', 'c')], 'retained')
     """
-    edges, models = result.edges.to_numpy(), result.sample_models(samples, seed)
-    likely, dags = _likely_dags(result, models.dag)
+    edges, models = result.edges.to_numpy(), result.draws(samples, seed)
+    likely, dags = _likely_dags(result, unpacked(result.packed_draws(samples, seed)))
     graph = summary_dag(edges, result.best_graph, result.names)
     links = links_of(result, graph)
     return Analysis(

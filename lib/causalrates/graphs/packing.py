@@ -36,3 +36,8 @@ def unpacked(dags: np.ndarray) -> np.ndarray:
     """The inverse of `packed`."""
     parents = np.unpackbits(dags, axis=-1, count=dags.shape[-2], bitorder="little")
     return np.ascontiguousarray(np.swapaxes(parents, -1, -2)).view(bool)
+
+
+def parents_in(dags: np.ndarray, node: int) -> np.ndarray:
+    """A boolean row of the node's parents for each of a stack of `packed` DAGs."""
+    return np.unpackbits(dags[:, node], axis=-1, count=dags.shape[1], bitorder="little").view(bool)

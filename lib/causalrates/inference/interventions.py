@@ -28,7 +28,7 @@ def movement(conditions: Conditions, node: int) -> dict[str, float]:
     return {"moved": (mean - usual_mean) / unit, "spread": deviation / unit}
 
 
-def kind_probabilities(score: AdaptiveScore, node: int, dags: np.ndarray) -> dict[str, float]:
-    """Exact given each DAG, and averaged over the draws."""
-    chances, kinds = score.reading_probabilities(node, dags).mean(axis=0), score.readings[node].kinds
+def kind_probabilities(score: AdaptiveScore, node: int, parents: np.ndarray) -> dict[str, float]:
+    """Exact given each boolean row of parents, and averaged over the draws."""
+    chances, kinds = score.reading_probabilities(node, parents).mean(axis=0), score.readings[node].kinds
     return {name: min(float(chances[np.isin(kinds, members)].sum()), 1.0) for name, members in KINDS.items()}

@@ -31,11 +31,15 @@ class GraphPosterior(Protocol):
         """Of `edges`, from the engine's own randomness."""
 
     @property
+    def edges_by_run(self) -> np.ndarray:
+        """A stack with `edges` as each independent run of the engine found them."""
+
+    @property
     def converged(self) -> bool: ...
 
     @property
-    def log_evidence(self) -> float:
-        """Under the normalised prior over DAGs."""
+    def log_evidence(self) -> float | None:
+        """Under the normalised prior over DAGs, if the engine has it."""
 
     @property
     def best(self) -> Dag:
@@ -45,4 +49,4 @@ class GraphPosterior(Protocol):
         """Of each of a stack of DAGs."""
 
     def draw(self, count: int, rng: np.random.Generator) -> np.ndarray:
-        """A stack of DAGs."""
+        """A stack of DAGs, `packed`, since thousands of large matrices would fill the memory."""

@@ -14,8 +14,9 @@ from causalrates.errors import InputError
 from causalrates.graphs.dags import Dag, as_dag, model_string
 from causalrates.graphs.equivalence import class_members, describe, essential_graph
 from causalrates.graphs.knowledge import Knowledge
-from causalrates.graphs.packing import packed
+from causalrates.graphs.packing import packed, parents_in, unpacked
 from causalrates.graphs.strings import model_strings
+from causalrates.inference.draws import ModelDraws
 from causalrates.inference.effects import effect_table
 from causalrates.inference.interventions import KINDS, kind_probabilities, movement
 from causalrates.inference.protocol import GraphPosterior
@@ -28,6 +29,7 @@ from causalrates.scores.prior import Prior
 from causalrates.scores.protocol import LinearScore
 
 MOST_DRAWS = 100_000
+AGREED = 0.9  # the least probability that any chain may give to a sure edge
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -93,7 +95,7 @@ class Posterior:
         kinds = [{"hard": 1.0, "shift": 0.0, "none": 0.0} for _ in nodes]
         if nodes and isinstance(self.score, AdaptiveScore):
             dags = self._draw(defaults.SAMPLES, self.seed)
-            kinds = [kind_probabilities(self.score, node, dags) for node in nodes]
+            kinds = [kind_probabilities(self.score, node, parents_in(dags, node)) for node in nodes]
         rows = [kind | movement(conditions, node) for node, kind in zip(nodes, kinds, strict=True)]
         targets = pd.Index([self.names[order[node]] for node in nodes], name="target")
         return pd.DataFrame(rows, targets, [*KINDS, "moved", "spread"], dtype=float)
@@ -117,14 +119,31 @@ class Posterior:
         """The Monte Carlo errors of `edges`: 0 from the exact engine."""
         return self._labelled(self.graphs.standard_errors)
 
+    def _sure(self, overall: np.ndarray, by_run: np.ndarray) -> pd.DataFrame:
+        return self._labelled((overall >= defaults.SURE) & (by_run.min(axis=0) >= AGREED))
+
+    @cached_property
+    def sure(self) -> pd.DataFrame:
+        """Whether each edge has a probability of at least 0.95, on which the sampler's chains agree."""
+        return self._sure(self.graphs.edges, self.graphs.edges_by_run)
+
+    @cached_property
+    def sure_pairs(self) -> pd.DataFrame:
+        """The same for each pair being joined, in either direction."""
+        edges, by_run = self.graphs.edges, self.graphs.edges_by_run
+        return self._sure(edges + edges.T, by_run + by_run.transpose(0, 2, 1))
+
     @property
     def converged(self) -> bool:
         """Always true of the exact engine."""
         return self.graphs.converged
 
     @cached_property
-    def log_evidence(self) -> float:
-        """The log marginal likelihood of the (standardised) data, under the normalised prior over DAGs."""
+    def log_evidence(self) -> float | None:
+        """The log marginal likelihood of the (standardised) data, under the normalised prior over DAGs.
+
+        None from the sampler.
+        """
         return self.graphs.log_evidence
 
     def log_probabilities(self, dags: Sequence[str | Dag]) -> np.ndarray:
@@ -179,7 +198,17 @@ class Posterior:
         Returns:
             Model strings.
         """
-        return model_strings(packed(self.standardised.to_users(self._draw(count, seed))), self.names).tolist()
+        return model_strings(self.packed_draws(count, seed), self.names).tolist()
+
+    def packed_draws(self, count: int, seed: int | None = None) -> np.ndarray:
+        """The DAGs of `sample`, in the form of `graphs.packing`."""
+        batches = np.array_split(self._draw(count, seed), 1 + count * len(self.names) ** 2 // 10**7)
+        return np.concatenate([packed(self.standardised.to_users(unpacked(batch))) for batch in batches])
+
+    def draws(self, count: int, seed: int | None = None) -> ModelDraws:
+        """The models of `sample_models` as lists of edges, which stay small at any number of variables."""
+        rng = stream(self.seed if seed is None else seed, "parameters")
+        return self.standardised.draws(self.score, self._draw(count, seed), rng)
 
     def sample_models(self, count: int, seed: int | None = None) -> LinearModel:
         """Independent draws of a DAG with its parameters.
@@ -190,8 +219,7 @@ class Posterior:
         Returns:
             One stack of models in the data's units: `weights` has the shape (count, cause, effect).
         """
-        rng = stream(self.seed if seed is None else seed, "parameters")
-        return self.standardised.models(self.score.draw_parameters(self._draw(count, seed), rng))
+        return self.draws(count, seed).dense()
 
     def effects(
         self, level: float = defaults.LEVEL, samples: int = defaults.SAMPLES, seed: int | None = None
@@ -206,4 +234,4 @@ class Posterior:
             For each `cause` and `effect`: `ancestor_probability`, and the total effect's `mean`, `median`,
             `lower` and `upper`, in the data's units.
         """
-        return effect_table(self.sample_models(samples, seed), self.ancestors.to_numpy(), level)
+        return effect_table(self.draws(samples, seed), self.ancestors.to_numpy(), level)

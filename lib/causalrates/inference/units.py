@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from causalrates.data.statistics import Conditions, Statistics, standardised
-from causalrates.models.linear import LinearModel
-from causalrates.scores.protocol import Parameters
+from causalrates.graphs.packing import parents_in
+from causalrates.inference.draws import ModelDraws
+from causalrates.scores.protocol import LinearScore
 
 
 @dataclass(frozen=True)
@@ -42,10 +43,19 @@ class Standardised:
         back = np.argsort(self.order)
         return matrices[..., back, :][..., back]
 
-    def models(self, drawn: Parameters) -> LinearModel:
-        """A stack of models in the user's order and units."""
-        centres, scales = self.centres[: len(self.order)], self.scales[: len(self.order)]
-        weights, back = drawn.weights * (scales / scales[:, None]), np.argsort(self.order)
-        intercepts = centres + scales * drawn.intercepts - centres @ weights
-        variances = drawn.variances * scales**2
-        return LinearModel(self.names, self.to_users(weights), variances[:, back], intercepts[:, back])
+    def draws(self, score: LinearScore, dags: np.ndarray, rng: np.random.Generator) -> ModelDraws:
+        """Parameters for a stack of `packed` DAGs, in the user's order and units."""
+        variables, users = len(self.order), np.array(self.order)
+        centres, scales = self.centres[:variables], self.scales[:variables]
+        variances, intercepts = np.empty((2, len(dags), variables))
+        edges = []
+        for node, own in enumerate(self.order):
+            parents = parents_in(dags, node)
+            drawn, (draws, causes) = score.draw_node(node, parents, rng), np.nonzero(parents)
+            weights = drawn.weights[draws, causes] * (scales[node] / scales[causes])
+            through_parents = np.bincount(draws, weights * centres[causes], len(dags))
+            intercepts[:, own] = centres[node] + scales[node] * drawn.intercepts - through_parents
+            variances[:, own] = drawn.variances * scales[node] ** 2
+            edges.append((draws, users[causes], np.full(len(draws), own), weights))
+        draws, causes, effects, weights = map(np.concatenate, zip(*edges, strict=True))
+        return ModelDraws(self.names, draws, causes, effects, weights, variances, intercepts)

@@ -32,15 +32,16 @@ class LocalScore(Protocol):
         return table
 
 
-class Parameters(NamedTuple):
-    """One draw for each of a stack of DAGs, in the units that the score was given."""
+class NodeDraws(NamedTuple):
+    """One node's parameters in each of many draws, in the units that the score was given."""
 
-    weights: np.ndarray  # (draws, cause, effect)
-    variances: np.ndarray  # (draws, node)
+    weights: np.ndarray  # (draws, variables), and 0 for those that are no parents
+    variances: np.ndarray
     intercepts: np.ndarray
 
 
 class LinearScore(LocalScore, Protocol):
     """The score of a linear model, whose parameters can be drawn given a DAG."""
 
-    def draw_parameters(self, dags: np.ndarray, rng: np.random.Generator) -> Parameters: ...
+    def draw_node(self, node: int, parents: np.ndarray, rng: np.random.Generator) -> NodeDraws:
+        """`parents` has a boolean row for each draw."""

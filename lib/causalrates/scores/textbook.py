@@ -14,8 +14,8 @@ from causalrates.numerics.jit import helper, kernel
 from causalrates.numerics.minors import correlation_minors, fill_log_unexplained
 from causalrates.scores.conjugate import gain, gain_constant, log_evidence_alone
 from causalrates.scores.prior import Hyperparameters
-from causalrates.scores.protocol import LinearScore, Parameters
-from causalrates.scores.textbook_parameters import draw_parameters
+from causalrates.scores.protocol import LinearScore, NodeDraws
+from causalrates.scores.textbook_parameters import draw_intercepts, draw_regression
 
 # `means="auto"` gives each condition its own means only beyond this log Bayes factor.
 DECISIVE = math.log(100)
@@ -88,10 +88,12 @@ class TextbookScore(LinearScore):
     @cached_property
     def _pooled(self) -> list[tuple[np.ndarray, float, float]]:
         """For each node: R with its ridge, the rows, and what the prior on the means costs."""
-        pooled = [
-            pool(self.conditions, node, self.per_condition, self.prior.mean_strength) for node in range(self.variables)
-        ]
-        return [(matrix + self.prior.ridge * np.eye(len(matrix)), rows, volume) for matrix, rows, volume in pooled]
+        by_rows: dict[bytes, tuple[np.ndarray, float, float]] = {}
+        for node, targeted in enumerate(self.conditions.targeted.T):
+            if targeted.tobytes() not in by_rows:
+                matrix, rows, volume = pool(self.conditions, node, self.per_condition, self.prior.mean_strength)
+                by_rows[targeted.tobytes()] = matrix + self.prior.ridge * np.eye(len(matrix)), rows, volume
+        return [by_rows[targeted.tobytes()] for targeted in self.conditions.targeted.T]
 
     def local(self, node: int, parents: Sequence[int]) -> float:
         (matrix, rows, _), (base, ridge, _) = self._pooled[node], self.prior
@@ -104,5 +106,8 @@ class TextbookScore(LinearScore):
     def table(self) -> np.ndarray:
         return score_table(self.conditions, self.per_condition, self.prior)[0]
 
-    def draw_parameters(self, dags: np.ndarray, rng: np.random.Generator) -> Parameters:
-        return draw_parameters(self.conditions, self.per_condition, self.prior, dags, rng)
+    def draw_node(self, node: int, parents: np.ndarray, rng: np.random.Generator) -> NodeDraws:
+        matrix, rows, _ = self._pooled[node]
+        weights, variances = draw_regression(matrix, rows, self.prior.shape, node, parents, rng)
+        intercepts = draw_intercepts(self.conditions, self.per_condition, self.prior, node, weights, variances, rng)
+        return NodeDraws(weights, variances, intercepts)

@@ -6,7 +6,7 @@ import numpy as np
 
 from causalrates.graphs.dags import Dag
 from causalrates.graphs.enumeration import count_dags
-from causalrates.graphs.packing import from_parent_masks, parent_masks
+from causalrates.graphs.packing import from_parent_masks, packed, parent_masks
 from causalrates.inference.exact.draws import draw_dags
 from causalrates.inference.exact.orders import best_dag
 from causalrates.inference.exact.summation import THREADS_FROM, DagSum, long_step
@@ -51,6 +51,10 @@ class ExactPosterior(GraphPosterior):
         return np.zeros((self.score.variables, self.score.variables))
 
     @property
+    def edges_by_run(self) -> np.ndarray:
+        return self.edges[None]
+
+    @property
     def converged(self) -> bool:
         return True
 
@@ -79,4 +83,4 @@ class ExactPosterior(GraphPosterior):
 
     def draw(self, count: int, rng: np.random.Generator) -> np.ndarray:
         draws = partial(draw_dags, self._sum.with_tails(), count, rng, self._progress)
-        return from_parent_masks(interruptibly(draws, self.score.variables >= THREADS_FROM))
+        return packed(from_parent_masks(interruptibly(draws, self.score.variables >= THREADS_FROM)))

@@ -6,7 +6,7 @@ import numpy as np
 
 from causalrates.numerics.jit import helper, kernel
 from causalrates.scores.adaptive.readings import Readings
-from causalrates.scores.protocol import Parameters
+from causalrates.scores.protocol import NodeDraws
 
 
 @helper
@@ -21,9 +21,9 @@ def _cholesky(matrix: np.ndarray, family: np.ndarray, lower: np.ndarray) -> None
 
 @kernel
 def draw_regressions(
-    readings: Readings, chosen: np.ndarray, node: int, parents: np.ndarray, rng: np.random.Generator, drawn: Parameters
+    readings: Readings, chosen: np.ndarray, node: int, parents: np.ndarray, rng: np.random.Generator, drawn: NodeDraws
 ) -> None:
-    """Fill the node's part of `drawn`, solving on its parents alone.
+    """Fill `drawn`, solving on the parents alone.
 
     The prior that compares graphs takes its scale from the data. Using it here too would count them twice and
     narrow the intervals, so it is replaced by its flat limit, under which a weight has the t law of least squares.
@@ -44,7 +44,7 @@ def draw_regressions(
         for a in range(size - 1, -1, -1):
             value = lower[size, a] + noise * rng.standard_normal()
             for later in range(a + 1, size):
-                value -= lower[later, a] * drawn.weights[draw, family[later], node]
-            drawn.weights[draw, family[a], node] = value / lower[a, a]
+                value -= lower[later, a] * drawn.weights[draw, family[later]]
+            drawn.weights[draw, family[a]] = value / lower[a, a]
             intercept -= value / lower[a, a] * readings.centres[reading, family[a]]
-        drawn.variances[draw, node], drawn.intercepts[draw, node] = noise**2, intercept
+        drawn.variances[draw], drawn.intercepts[draw] = noise**2, intercept

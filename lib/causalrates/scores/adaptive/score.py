@@ -14,7 +14,7 @@ from causalrates.scores.adaptive.parameters import draw_regressions
 from causalrates.scores.adaptive.readings import Readings, readings_of
 from causalrates.scores.adaptive.spreads import INTERCEPT_SPREADS, widest_spread
 from causalrates.scores.prior import Hyperparameters
-from causalrates.scores.protocol import LinearScore, Parameters
+from causalrates.scores.protocol import LinearScore, NodeDraws
 
 THREADS_FROM = 14  # variables
 
@@ -75,15 +75,16 @@ class AdaptiveScore(LinearScore):
         in_parallel(fill, range(self.variables), self.variables >= THREADS_FROM)
         return table
 
-    def reading_probabilities(self, node: int, dags: np.ndarray) -> np.ndarray:
-        """Of each of the node's readings (column), given each of a stack of DAGs."""
-        logs = self.log_weights(node, np.ascontiguousarray(dags[:, :, node]))
+    def reading_probabilities(self, node: int, parents: np.ndarray) -> np.ndarray:
+        """Of each of the node's readings (column), given each boolean row of parents."""
+        if len(self.readings[node].kinds) == 1:
+            return np.ones((len(parents), 1))
+        logs = self.log_weights(node, parents)
         return np.exp(logs - np.logaddexp.reduce(logs, axis=1, keepdims=True))
 
-    def draw_parameters(self, dags: np.ndarray, rng: np.random.Generator) -> Parameters:
-        drawn = Parameters(np.zeros(dags.shape), *np.empty((2, len(dags), self.variables)))
-        for node, readings in enumerate(self.readings):
-            below = self.reading_probabilities(node, dags).cumsum(axis=1)[:, :-1]
-            chosen = (rng.random((len(dags), 1)) > below).sum(axis=1)
-            draw_regressions(readings, chosen, node, np.ascontiguousarray(dags[:, :, node]), rng, drawn)
+    def draw_node(self, node: int, parents: np.ndarray, rng: np.random.Generator) -> NodeDraws:
+        below = self.reading_probabilities(node, parents).cumsum(axis=1)[:, :-1]
+        chosen = (rng.random((len(parents), 1)) > below).sum(axis=1)
+        drawn = NodeDraws(np.zeros(parents.shape), *np.empty((2, len(parents))))
+        draw_regressions(self.readings[node], chosen, node, parents, rng, drawn)
         return drawn
