@@ -12,7 +12,7 @@ from causalrates import InputError
 from causalrates.graphs.consensus import compare, summary_dag
 from causalrates.graphs.dags import ancestry, model_string, parse_dag
 from causalrates.graphs.enumeration import all_classes, all_dags, count_dags
-from causalrates.graphs.equivalence import class_members, essential_graph, separated_by, settling_targets
+from causalrates.graphs.equivalence import class_members, essential_graph, separated_by
 from causalrates.graphs.inclusion import minimal_members
 from causalrates.graphs.knowledge import Knowledge
 from causalrates.graphs.packing import from_parent_masks, packed, parent_masks, unpacked
@@ -74,13 +74,6 @@ def test_knowledge_directs_what_follows_from_it(rng):
         members = from_parent_masks(dags[classes.of_dag == classes.of_dag[index]])
         expected = members[(members | ~known).all(axis=(1, 2))].any(axis=0)
         assert np.array_equal(essential_graph(graph, None, known), expected)
-
-
-def test_a_chain_is_settled_at_an_edges_own_ends_only():
-    assert settling_targets(np.eye(3, k=1, dtype=bool), np.zeros((1, 3), bool), np.zeros((3, 3), bool)) == {
-        (0, 1): [0, 1],
-        (1, 2): [1, 2],
-    }
 
 
 @given(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from causalrates.graphs.dags import Dag
-from causalrates.graphs.equivalence import settling_targets
+from causalrates.graphs.equivalence import essential_graph
 from causalrates.inference.result import Posterior
 
 CLEAR_DIRECTION = 0.9  # the share of a pair's probability at which its direction counts as settled
@@ -31,13 +31,12 @@ class Link:
 def links_of(result: Posterior, graph: Dag) -> list[Link]:
     """Surest first."""
     edges, names = result.edges.to_numpy(), result.names
-    settling = settling_targets(result.best_graph, result.statistics.targets, result.knowledge.fixed_directions)
+    best_class = essential_graph(result.best_graph, result.statistics.targets, result.knowledge.fixed_directions)
     links = []
     for cause, effect in np.argwhere(graph).tolist():
         forward, backward = float(edges[cause, effect]), float(edges[effect, cause])
         pair, directed = (min(cause, effect), max(cause, effect)), forward >= CLEAR_DIRECTION * (forward + backward)
-        targets = () if directed else tuple(names[node] for node in settling.get(pair, pair))
-        links.append(
-            Link(names[cause], names[effect], forward, backward, directed, not directed and pair in settling, targets)
-        )
+        targets = () if directed else tuple(names[node] for node in pair)
+        tied = not directed and bool(best_class[cause, effect] and best_class[effect, cause])
+        links.append(Link(names[cause], names[effect], forward, backward, directed, tied, targets))
     return sorted(links, key=lambda link: (-round(link.joined, 6), link.cause, link.effect))
