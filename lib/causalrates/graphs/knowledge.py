@@ -3,25 +3,44 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
+from typing import Any
 
 import numpy as np
 
 from causalrates.errors import InputError
 from causalrates.graphs.dags import require_acyclic
+from causalrates.graphs.notations import Pairs, checked_pair, edge_matrix
 from causalrates.graphs.packing import packed
-from causalrates.names import locate
+from causalrates.names import find, locate
 
-Pairs = Iterable[Sequence[str]]
+__all__ = ["Knowledge", "Pairs", "about_variables", "edge_matrix"]
 
 
-def edge_matrix(pairs: Pairs, names: Sequence[str], where: str) -> np.ndarray:
-    """Mark (cause, effect) pairs of names in a matrix."""
-    matrix = np.zeros((len(names), len(names)), dtype=bool)
-    for pair in pairs:
-        if isinstance(pair, str) or len(pair) != 2:
-            raise InputError(f"{pair!r} in {where} is not a (cause, effect) pair.")
-        matrix[locate(pair[0], names, where), locate(pair[1], names, where)] = True
-    return matrix
+def about_variables(
+    names: Sequence[str], columns: Iterable[object], required: Pairs = (), forbidden: Pairs = (), tiers: Pairs = ()
+) -> tuple[dict[str, list[Any]], list[str]]:
+    """The knowledge without what it says of `columns` that are not among the variables, and the names of those.
+
+    >>> about_variables("ab", "abc", required=[("a", "c")], tiers=["a", ["b", "c"]])
+    ({'required': [], 'forbidden': [], 'tiers': [['a'], ['b']]}, ['c'])
+    """
+    everything = list(dict.fromkeys([*names, *map(str, columns)]))
+    left_out: dict[str, None] = {}
+
+    def is_kept(name: str) -> bool:
+        """An unknown name is kept, to be refused."""
+        index = find(name, everything)
+        if index is not None and index >= len(names) and (str(name) in everything or find(name, names) is None):
+            left_out[everything[index]] = None
+            return False
+        return True
+
+    kept: dict[str, list[Any]] = {}
+    for key, given in (("required", required), ("forbidden", forbidden)):
+        pairs = [checked_pair(pair, f"the {key} edges") for pair in given]
+        kept[key] = [(cause, effect) for cause, effect in pairs if is_kept(cause) & is_kept(effect)]
+    kept["tiers"] = [list(filter(is_kept, [tier] if isinstance(tier, str) else tier)) for tier in tiers]
+    return kept, list(left_out)
 
 
 @dataclass(frozen=True)
@@ -30,13 +49,22 @@ class Knowledge:
     forbidden: np.ndarray
 
     @classmethod
-    def of(cls, names: Sequence[str], required: Pairs = (), forbidden: Pairs = (), tiers: Pairs = ()) -> "Knowledge":
-        """Check and combine. No variable is a direct cause of one in an earlier tier."""
-        needed = edge_matrix(required, names, "the required edges")
-        barred = edge_matrix(forbidden, names, "the forbidden edges")
-        levels = [
-            {locate(name, names, "the tiers") for name in ([tier] if isinstance(tier, str) else tier)} for tier in tiers
-        ]
+    def of(
+        cls,
+        names: Sequence[str],
+        required: Pairs = (),
+        forbidden: Pairs = (),
+        tiers: Pairs = (),
+        columns: Iterable[object] = (),
+    ) -> "Knowledge":
+        """Check and combine. No variable is a direct cause of one in an earlier tier.
+
+        What is said of other `columns` of the data, which are not analysed, is passed over.
+        """
+        kept, _ = about_variables(names, columns, required, forbidden, tiers)
+        needed = edge_matrix(kept["required"], names, "the required edges")
+        barred = edge_matrix(kept["forbidden"], names, "the forbidden edges")
+        levels = [{locate(name, names, "the tiers") for name in tier} for tier in kept["tiers"]]
         backwards = np.zeros_like(barred)
         for earlier, later in combinations(levels, 2):
             if twice := earlier & later:
