@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-GRAPH_FILES = ("graph.dot", "graph.gml", "graph.dagitty", "graph.tetrad.txt", "graph.adjacency.csv")
+_GRAPH_ENDINGS = ("dot", "gml", "graphml", "dagitty", "tetrad.txt", "adjacency.csv")
+GRAPH_FILES = tuple(f"{stem}.{ending}" for stem in ("graph", "pdag") for ending in _GRAPH_ENDINGS)
 ANALYSIS_FILES = (
     "report.html",
     "summary.json",
