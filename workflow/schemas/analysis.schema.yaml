@@ -40,7 +40,7 @@ $defs:
       forbidden: {$ref: "#/$defs/pairs", description: Pairs that none has.}
       tiers: {type: array, items: {$ref: "#/$defs/texts"}, description: "Lists of names, earliest first. No edge runs to an earlier tier."}
       knowledge: {type: string, description: A Tetrad knowledge file.}
-      truth: {type: string, description: "A known graph to score against: an adjacency table, a Tetrad graph or a model string."}
+      truth: {type: string, description: "A known graph to score against, in any format of `docs/graphs.md`."}
       level: {$ref: "#/$defs/probability", description: Of the confidence set and the credible intervals. Default 0.95.}
       samples: {type: integer, minimum: 100, maximum: 100000, description: Exact posterior draws. Default 2000.}
       seed: {$ref: "#/$defs/seed", description: Of those draws.}

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from causalrates.errors import InputError, listed
+from causalrates.graphs.notations import is_one_dag as is_one_dag
+from causalrates.graphs.notations import matrix_of
 from causalrates.names import locate
 
 Dag: TypeAlias = np.ndarray
@@ -109,11 +111,27 @@ def parse_dag(text: str, names: Sequence[str]) -> Dag:
     return dag
 
 
-def as_dag(dag: str | Dag, names: Sequence[str]) -> Dag:
-    """A model string or a boolean matrix, checked against the variables."""
-    if isinstance(dag, str):
-        return parse_dag(dag, names)
-    if not (isinstance(dag, np.ndarray) and dag.dtype == bool and dag.shape == (len(names), len(names))):
-        raise InputError(f"{dag!r} is not a DAG. Write it as a model string, such as [a][b|a].")
-    require_acyclic(dag, names, f"the DAG {model_string(dag, names)}")
-    return dag
+def as_graph(graph: Any, names: Sequence[str], where: str) -> np.ndarray:
+    """As `as_dag`, but cycles and undirected edges, which stand in both directions, are allowed."""
+    return parse_dag(graph, names) if isinstance(graph, str) else matrix_of(graph, names, where)
+
+
+def as_dag(dag: Any, names: Sequence[str]) -> Dag:
+    """Read a DAG in any of the ways that Python users hold one.
+
+    Args:
+        dag: a model string, (cause, effect) pairs, a networkx graph, a DataFrame with the columns cause and effect,
+            or an adjacency matrix whose row is the cause: a labelled DataFrame, or an array in the order of `names`.
+        names: the variables. One that pairs or a networkx graph do not mention has no edge.
+
+    Returns:
+        The boolean matrix whose row is the cause. docs/graphs.md describes each notation and its source.
+
+    >>> as_dag([("b", "a")], ["a", "b"]).tolist()
+    [[False, False], [True, False]]
+    """
+    matrix = as_graph(dag, names, "the DAG")
+    for a, b in np.argwhere(np.triu(matrix & matrix.T, 1)):
+        raise InputError(f"{names[a]} and {names[b]} are joined both ways, as by an undirected edge. Give a DAG.")
+    require_acyclic(matrix, names, "the DAG")
+    return matrix

@@ -11,8 +11,8 @@ from causalrates.reports.analysis import analysis_files
 from causalrates.storage.folders import check_folder, write_folder
 from causalrates.storage.provenance import provenance
 from causalrates.tasks.contents import ANALYSIS_FILES, input_files
-from causalrates.tasks.inputs import Spec, checksums, load_data, posterior_of
-from causalrates.tasks.known_graph import known_graph
+from causalrates.tasks.inputs import Spec, checksums, load_data, posterior_of, with_notes
+from causalrates.tasks.known_graph import matched_graph
 
 DEFAULTS = {
     "model": defaults.MODEL,
@@ -28,7 +28,10 @@ def run_analysis(given: Spec, folder: Path, progress: Progress = silent) -> list
     spec = {**given, **{key: given.get(key, value) for key, value in DEFAULTS.items()}}
     check_folder(folder, "analyse", ANALYSIS_FILES, map(Path, input_files(spec)))
     data = load_data(spec, require_feasible, progress)
-    truth = known_graph(Path(spec["truth"]), data.statistics.names) if "truth" in spec else None
+    truth = None
+    if "truth" in spec:
+        truth, notes, _ = matched_graph(Path(spec["truth"]), data.statistics.names, spec)
+        data = with_notes(data, notes)
     found = analyse(posterior_of(data, spec, progress), spec["level"], int(spec["samples"]), int(spec["seed"]), truth)
     spec |= {"means": given.get("means", DEFAULT_MEANS[spec["model"]]), "prior": vars(found.posterior.prior)}
     files = analysis_files(found, provenance(spec) | {"inputs": checksums(spec)})

@@ -1,16 +1,19 @@
 """The data, the knowledge and the posterior that the settings of an analysis or a pilot describe."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from causalrates.data.dataset import Dataset
 from causalrates.data.reduction import SizeCheck
-from causalrates.errors import InputError
+from causalrates.errors import InputError, listed
+from causalrates.graphs.knowledge import about_variables
 from causalrates.inference.exact.limits import memory_needed, seconds_needed
 from causalrates.inference.fitting import posterior
 from causalrates.inference.result import Posterior
 from causalrates.progress import Progress
+from causalrates.reading.column_names import column_names
 from causalrates.reading.datasets import load_dataset
 from causalrates.reading.graphs import read_knowledge
 from causalrates.scores.prior import Prior
@@ -20,12 +23,17 @@ from causalrates.tasks.contents import input_files
 Spec = Mapping[str, Any]
 
 
-def knowledge_of(spec: Spec) -> dict[str, Any]:
+def knowledge_of(spec: Spec, names: Sequence[str]) -> tuple[dict[str, Any], list[str]]:
+    """The arguments `required`, `forbidden` and `tiers` for these variables, and notes on what they leave out."""
     given = {key: list(spec.get(key, ())) for key in ("required", "forbidden", "tiers")}
-    stored = read_knowledge(Path(spec["knowledge"])) if "knowledge" in spec else {}
+    columns = column_names(spec) if "knowledge" in spec or any(given.values()) else []
+    stored = read_knowledge(Path(spec["knowledge"]), columns) if "knowledge" in spec else {}
     if any(given["tiers"]) and any(stored.get("tiers", ())):
         raise InputError("Tiers are given both directly and in the knowledge file. Keep one of the two.")
-    return {key: value + stored.get(key, []) for key, value in given.items()}
+    kept, left_out = about_variables(names, columns, **{key: given[key] + stored.get(key, []) for key in given})
+    return kept, [f"The knowledge about {listed(left_out)} is not used, as the analysis leaves that out."] * bool(
+        left_out
+    )
 
 
 def load_data(spec: Spec, check: SizeCheck, progress: Progress) -> Dataset:
@@ -37,10 +45,15 @@ def load_data(spec: Spec, check: SizeCheck, progress: Progress) -> Dataset:
     return data
 
 
+def with_notes(data: Dataset, notes: Sequence[str]) -> Dataset:
+    return replace(data, statistics=replace(data.statistics, notes=(*data.statistics.notes, *notes)))
+
+
 def posterior_of(data: Dataset, spec: Spec, progress: Progress) -> Posterior:
     prior = Prior(**spec.get("prior", {}))
     options = {key: spec[key] for key in ("model", "means", "trust_rows", "seed") if key in spec}
-    return posterior(data, **options, prior=prior, progress=progress, **knowledge_of(spec))
+    knowledge, notes = knowledge_of(spec, data.statistics.names)
+    return posterior(with_notes(data, notes), **options, prior=prior, progress=progress, **knowledge)
 
 
 def checksums(spec: Spec) -> dict[str, str]:
