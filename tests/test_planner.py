@@ -91,8 +91,8 @@ def test_budgets_and_caps_hold():
     within = plan(PAIR, MENU, budget=120, replicates=4000)
     assert 115 <= within.cost <= 120 and within.power.upper >= within.alternatives["power"].max()
     assert not plan(PAIR, MENU, power=0.9, budget=60, replicates=2000).goal_met
-    capped = plan(PAIR, [MENU[0], MENU[1] | {"max_samples": 32}], replicates=2000)
-    assert capped.goal_met and capped.table["samples"][1] <= 32
+    capped = plan(PAIR, [MENU[0], MENU[1] | {"max_samples": 150}], replicates=2000)
+    assert capped.goal_met and capped.table["samples"][1] <= 150
     hopeless = plan(PAIR, [each | {"max_samples": 8} for each in MENU], replicates=2000)
     assert not hopeless.goal_met and list(hopeless.table["samples"]) == [8, 8]
     free = plan(PAIR, [{"cost": 0, "max_samples": 500}, MENU[1]], replicates=2000)

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from causalrates.data.statistics import Moments, Statistics
+from causalrates.data.statistics import Conditions, Moments, Statistics
 from causalrates.graphs.dags import Edge
 from causalrates.models.linear import Intervention, Law, LinearModel, target_matrix
 from causalrates.models.sampling import TILE, draw_moments
 from causalrates.numerics.jit import in_parallel
 from causalrates.numerics.streams import stream
-from causalrates.planning.batches import edge_probabilities
-from causalrates.scores.prior import Prior
+from causalrates.planning.batches import AnalysisSettings
 
 Counts = tuple[int, ...]
 
@@ -67,7 +66,9 @@ class Rehearsal:
         for index, group in enumerate(groups):
             means[:, index], scatters[:, index] = group.mean, group.scatter
         rows = np.array([group.rows for group in groups], dtype=float)
-        return edge_probabilities(rows, np.array(targets), means, scatters, Prior().hyperparameters)
+        return AnalysisSettings.default("adaptive", self._names).edges(
+            Conditions(rows, np.array(targets), means, scatters)
+        )
 
     def beliefs(self, counts: Counts) -> np.ndarray:
         """The posterior of what is true of each pair (column) in each replicate. NaN if the analysis would stop."""
