@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from causalrates.graphs.dags import ancestry, as_graph
+from causalrates.graphs.dags import as_graph
 
 TIE = 1e-6  # probabilities this close count as equal, so that rounding decides nothing
 CLEAR_DIRECTION = 0.9  # the share of a pair's probability at which its direction counts as settled
@@ -22,9 +22,11 @@ def summary_dag(edges: np.ndarray, most_probable: np.ndarray, names: Sequence[st
         np.argwhere(edges + edges.T > 0.5 + TIE).tolist(),
         key=lambda edge: (-ranks[*edge], not most_probable[*edge], names[edge[0]], names[edge[1]]),
     )
+    reach = np.eye(len(edges), dtype=bool)  # whether the row is the column or one of its ancestors
     for cause, effect in candidates:
-        if edges[cause, effect] > 0 and not ancestry(graph)[effect, cause]:
+        if edges[cause, effect] > 0 and not reach[effect, cause]:
             graph[cause, effect] = True
+            reach[reach[:, cause]] |= reach[effect]
     return graph
 
 
