@@ -1,16 +1,12 @@
-import json
-import math
-import shlex
 import shutil
 import sys
-from functools import cache
+from contextlib import contextmanager
 from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
 from snakemake.settings.types import DeploymentMethod
 
 ROOT = Path(workflow.snakefile).resolve().parent.parent.parent
-SCRIPTS = ROOT / "workflow" / "scripts"
 ENVIRONMENT = str(ROOT / "envs" / "causalrates.yaml")
 if (ROOT / "lib").is_dir():
     sys.path.insert(0, str(ROOT / "lib"))
@@ -18,88 +14,155 @@ if (ROOT / "lib").is_dir():
 from causalrates.errors import InputError
 from causalrates.papers.figures.catalogue import FIGURES
 from causalrates.reading.settings import validated
-from causalrates.storage.fingerprint import fingerprint
-from causalrates.inference.exact.limits import MOST_EXACT, memory_needed
-from causalrates.locations import PACKAGE
+from causalrates.studies import jobs as study_jobs
+from causalrates.studies.configured import configured_studies
 from causalrates.tasks.contents import ANALYSIS_FILES, PLAN_FILES, input_files
-from causalrates.studies import specs
-from causalrates.studies.sharding import cost_of, shard_spans
-
-ENDINGS = ("pdf", "png", "csv")
+from causalrates.tasks.jobs import data_megabytes, job_settings, script_command
 
 
-def checked_studies(settings):
-    """Every study by section and name, with its cost. Raises at the first impossible one."""
-    paper = settings["paper"]
-    sections = {"paper": (paper["studies"], paper["scale"]), "studies": (settings.get("studies", {}), 1)}
-    found = {}
-    for section, (entries, scale) in sections.items():
-        for name, given in entries.items():
-            try:
-                spec = specs.resolve(section, name, {"shards": settings.get("shards")} | given, settings["seed"], scale)
-                found[section, name] = spec, cost_of(spec)
-            except InputError as error:
-                raise InputError(f"In the study {name}: {error}") from None
-    return found
+@contextmanager
+def plain_errors():
+    """Snakemake shows its own kind of error without a traceback."""
+    try:
+        yield
+    except InputError as error:
+        raise WorkflowError(str(error)) from None
 
 
-try:
+with plain_errors():
     SETTINGS = validated(config, "the config")
-    STUDIES = checked_studies(SETTINGS)
-except InputError as error:
-    raise WorkflowError(str(error)) from None
-
-WANTED = {"studies": ("rates.csv", "overview.pdf"), "analyses": ANALYSIS_FILES, "plans": PLAN_FILES}
-TARGETS = {
-    section: [f"results/{section}/{name}/{file}" for name in SETTINGS.get(section, ()) for file in files]
-    for section, files in WANTED.items()
-}
-
-# Every rule calls `job`. In a conda environment, Python is isolated from the host's packages.
-if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method:
-    python = '"$CONDA_PREFIX/bin/python" -I -X utf8'
-else:
-    python = shlex.quote(sys.executable) + " -P -X utf8"
-launcher = shlex.join([str(SCRIPTS / "job.py"), str(PACKAGE)])
-shell.executable("bash")
-shell.prefix(
-    f'set -euo pipefail; job() ( log=$1; shift; {python} {launcher} "$@" 2>&1 | tee "$log" ); '.replace(
-        "{", "{{"
-    ).replace("}", "}}")
-)
+    STUDIES = configured_studies(SETTINGS)
 
 
 wildcard_constraints:
-    section="paper|studies",
+    study=r"(?:paper|studies)/[\w-]+",
+    shard=study_jobs.SHARD_NAME,
+    overview=r"overview(?:-\w+)?",
     name=r"[\w-]+",
-    span=r"\d+-\d+",
     figure="|".join(FIGURES),
 
 
 onstart:
-    needed = sum(shard_bytes(job.wildcards) for job in workflow.dag.needrun_jobs() if job.name == "simulate")
+    writers = (job for job in workflow.dag.needrun_jobs() if {"shard", "outcomes"} & set(job.output.keys()))
     free = shutil.disk_usage("results" if Path("results").exists() else ".").free
-    if needed > free:
-        raise WorkflowError(
-            f"The shards need {needed / 1e9:.3g} GB, and the disk has {free / 1e9:.3g} GB free. "
-            "Free some space, or ask for fewer replicates."
-        )
+    with plain_errors():
+        study_jobs.check_space((shard(job.wildcards) for job in writers), free)
+
+
+def python_script(name):
+    """The command that starts a script of workflow/scripts. As it follows from `threads`, it reruns nothing."""
+    in_conda = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
+    return lambda wildcards, threads: script_command(name, threads, in_conda)
+
+
+def grows(amount):
+    return lambda wildcards, attempt: attempt * amount
+
+
+# Targets
+
+
+def study_targets(names):
+    """The first table and the figures of each study."""
+    files = {name: [f"{STUDIES[name].kind.tables[0]}.csv"] for name in names}
+    for name in names:
+        files[name] += [f"{figure}.pdf" for figure in study_jobs.figure_names(STUDIES[name])]
+    return [f"results/{name}/{file}" for name in names for file in files[name]]
+
+
+TARGETS = {
+    "studies": study_targets([name for name in STUDIES if name.startswith("studies/")]),
+    "analyses": expand("results/analyses/{name}/{file}", name=list(SETTINGS.get("analyses", ())), file=ANALYSIS_FILES),
+    "plans": expand("results/plans/{name}/{file}", name=list(SETTINGS.get("plans", ())), file=PLAN_FILES),
+}
+
+
+def paper_targets():
+    """A shipped study that none of the papers' figures shows gets its kind's own figures."""
+    shown = {name for figure in FIGURES.values() for name in figure.studies}
+    others = study_targets([f"paper/{name}" for name in SETTINGS["paper"]["studies"] if name not in shown])
+    figures = expand("paper_figures/{figure}.{ending}", figure=FIGURES, ending=("pdf", "png", "csv"))
+    return [*figures, "results/claims.csv", *others]
 
 
 def default_targets():
     chosen = [section for section, wanted in SETTINGS.get("only", {}).items() if wanted]
-    papers = [*expand("paper_figures/{figure}.{ending}", figure=FIGURES, ending=ENDINGS), "results/claims.csv"]
-    return ([] if chosen else papers) + [path for section in chosen or TARGETS for path in TARGETS[section]]
+    return ([] if chosen else paper_targets()) + [path for section in chosen or TARGETS for path in TARGETS[section]]
 
 
-@cache
-def code(script, module=None):
-    return fingerprint([SCRIPTS / f"{script}.py"], [module] if module else [])
+# Studies
 
 
-def settings_for(script, module=None, **values):
-    """All that a job's result depends on. Snakemake reruns the job when this text changes."""
-    return json.dumps({"script": script, "module": module, "code": code(script, module), **values})
+def study(wildcards):
+    if wildcards.study not in STUDIES:
+        raise WorkflowError(f"The config has no study {wildcards.study.split('/')[1]!r}.")
+    return STUDIES[wildcards.study]
+
+
+def shard(wildcards):
+    with plain_errors():
+        return study_jobs.Shard.named(study(wildcards), wildcards.shard)
+
+
+def shard_inputs(wildcards):
+    return list(shard(wildcards).needs.inputs)
+
+
+def shard_minutes(wildcards, attempt):
+    return attempt * shard(wildcards).minutes
+
+
+def shard_megabytes(wildcards, attempt):
+    return attempt * shard(wildcards).megabytes
+
+
+def study_megabytes(wildcards, attempt):
+    return attempt * study_jobs.megabytes(study(wildcards))
+
+
+def evaluated_shards(wildcards):
+    return study_jobs.evaluated_shards(study(wildcards), Path("results", wildcards.study))
+
+
+def kept_outcomes(wildcards):
+    return study_jobs.kept_outcomes(study(wildcards), Path("results", wildcards.study))
+
+
+def study_results(wildcards):
+    return [f"results/{wildcards.study}/{file}" for file in study_jobs.result_files(study(wildcards))]
+
+
+def simulation_settings(wildcards):
+    return job_settings(["simulate.py"], shard(wildcards).simulation())
+
+
+def evaluation_settings(wildcards):
+    # With simulate.py, so that a new sampler is noticed after the shards have been deleted.
+    return job_settings(["simulate.py", "evaluate.py"], shard(wildcards).evaluation())
+
+
+def measurement_settings(wildcards):
+    return job_settings(["measure.py"], shard(wildcards).evaluation())
+
+
+def study_settings(script, step, **more):
+    """For a job on the whole study, which runs the kind's code up to `step`."""
+    return lambda wildcards: job_settings(["simulate.py", script], study_jobs.whole_study(study(wildcards), step) | more)
+
+
+# The papers
+
+
+def paper_results(names):
+    return [f"results/paper/{name}/{file}" for name in names for file in study_jobs.result_files(STUDIES[f"paper/{name}"])]
+
+
+def figure_settings(wildcards):
+    module = f"causalrates.papers.figures.{FIGURES[wildcards.figure].module}"
+    return job_settings(["figure.py"], {"module": module, "style": SETTINGS["style"]}, [module])
+
+
+# Analyses and plans
 
 
 def entry(section, name):
@@ -119,70 +182,9 @@ def data_files(section):
     return files
 
 
-def study(wildcards):
-    if (wildcards.section, wildcards.name) not in STUDIES:
-        raise WorkflowError(f"The config has no study {wildcards.name!r}.")
-    return STUDIES[wildcards.section, wildcards.name]
+def data_settings(script, section):
+    return lambda wildcards: job_settings([script], {"spec": {"seed": SETTINGS["seed"]} | entry(section, wildcards.name)})
 
 
-def step_settings(script, step=None, view=specs.for_evaluation):
-    def settings(wildcards):
-        spec = study(wildcards)[0]
-        source = step and f"causalrates.studies.{spec['kind']}.{step}"
-        # Named here too, so that a new sampler is noticed after the shards have been deleted.
-        return settings_for(script, source, spec=view(spec), simulated_by=code("simulate"))
-
-    return settings
-
-
-def without_shards(spec):
-    return {key: value for key, value in spec.items() if key != "shards"}
-
-
-def shard_summaries(wildcards):
-    folder = Path("results", wildcards.section, wildcards.name)
-    finished = [tuple(map(int, path.stem.split("-"))) for path in folder.glob("s*/[0-9]*-*[0-9].parquet")]
-    return [f"{folder}/summaries/{first}-{stop}.parquet" for first, stop in shard_spans(*study(wildcards), finished)]
-
-
-def shard_size(wildcards):
-    first, stop = map(int, wildcards.span.split("-"))
-    return stop - first
-
-
-def shard_bytes(wildcards):
-    return study(wildcards)[1].bytes * shard_size(wildcards)
-
-
-def shard_minutes(wildcards, attempt):
-    return attempt * (5 + math.ceil(4 * study(wildcards)[1].seconds * shard_size(wildcards) / 60))
-
-
-def study_megabytes(wildcards, attempt):
-    return attempt * study(wildcards)[1].megabytes
-
-
-def grows(amount):
-    return lambda wildcards, attempt: attempt * amount
-
-
-def analysis_megabytes(section):
-    """Enough for the chosen columns, or for 21 variables; a retry covers the limit of 24."""
-
-    def megabytes(wildcards, attempt):
-        spec = entry(section, wildcards.name)
-        variables = min(len(spec.get("pilot", spec).get("columns", ())) or 21, MOST_EXACT) if section == "analyses" else 12
-        return attempt**2 * (1500 + memory_needed(variables) // 10**6)
-
-    return megabytes
-
-
-def paper_results(names):
-    files = ("rates.csv", "cells.csv", "provenance.json", "summary.parquet")
-    return [f"results/paper/{name}/{file}" for name in names for file in files]
-
-
-def figure_settings(wildcards):
-    figure = FIGURES[wildcards.figure]
-    source = f"causalrates.papers.figures.{figure.module}"
-    return settings_for("figure", source, figure=wildcards.figure, style=SETTINGS["style"])
+def data_memory(section):
+    return lambda wildcards, attempt: data_megabytes(section, entry(section, wildcards.name), attempt)

@@ -13,41 +13,47 @@ rule plans:
 
 rule analyse:
     input:
-        data_files("analyses"),
+        tables=data_files("analyses"),
     output:
-        [update(f"results/analyses/{{name}}/{file}") for file in ANALYSIS_FILES],
+        report=update("results/analyses/{name}/report.html"),
+        files=[update(f"results/analyses/{{name}}/{file}") for file in ANALYSIS_FILES if file != "report.html"],
     log:
         "logs/analyses/{name}.log",
+    benchmark:
+        "logs/analyses/{name}.tsv"
     conda:
         ENVIRONMENT
     threads: 2
     resources:
-        mem_mb=analysis_megabytes("analyses"),
+        mem_mb=data_memory("analyses"),
         runtime=grows(30),
     params:
-        settings=lambda wildcards: settings_for(
-            "analyse", spec={"seed": SETTINGS["seed"]} | entry("analyses", wildcards.name)
-        ),
+        script=python_script("analyse.py"),
+        settings=data_settings("analyse.py", "analyses"),
     shell:
-        "job {log:q} {threads} {params.settings:q} --to {output:q}"
+        "{params.script} --settings {params.settings:q}"
+        " --report {output.report:q} 2>&1 | tee {log:q}"
 
 
 rule plan:
     input:
-        data_files("plans"),
+        tables=data_files("plans"),
     output:
-        [update(f"results/plans/{{name}}/{file}") for file in PLAN_FILES],
+        report=update("results/plans/{name}/report.html"),
+        files=[update(f"results/plans/{{name}}/{file}") for file in PLAN_FILES if file != "report.html"],
     log:
         "logs/plans/{name}.log",
+    benchmark:
+        "logs/plans/{name}.tsv"
     conda:
         ENVIRONMENT
     threads: 4
     resources:
-        mem_mb=analysis_megabytes("plans"),
+        mem_mb=data_memory("plans"),
         runtime=grows(30),
     params:
-        settings=lambda wildcards: settings_for(
-            "plan", spec={"seed": SETTINGS["seed"]} | entry("plans", wildcards.name)
-        ),
+        script=python_script("plan.py"),
+        settings=data_settings("plan.py", "plans"),
     shell:
-        "job {log:q} {threads} {params.settings:q} --to {output:q}"
+        "{params.script} --settings {params.settings:q}"
+        " --report {output.report:q} 2>&1 | tee {log:q}"

@@ -1,4 +1,5 @@
-# The one chain that both papers and users' studies go down.
+# The one chain that both papers and users' studies go down. {study} is paper/NAME or studies/NAME, and
+# {shard} is FIRST-STOP, after the part's name if the study has parts. A job runs again when its `settings` change.
 
 
 rule studies:
@@ -7,46 +8,81 @@ rule studies:
 
 
 rule simulate:
+    input:
+        shard_inputs,
     output:
-        "results/{section}/{name}/shards/{span}.parquet",
+        shard="results/{study}/shards/{shard}.parquet",
     log:
-        "logs/{section}/{name}/simulate-{span}.log",
+        "logs/{study}/simulate-{shard}.log",
+    benchmark:
+        "logs/{study}/simulate-{shard}.tsv"
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=study_megabytes,
+        mem_mb=shard_megabytes,
         runtime=shard_minutes,
     params:
-        settings=step_settings("simulate", view=specs.for_simulation),
+        script=python_script("simulate.py"),
+        settings=simulation_settings,
     shell:
-        "job {log:q} {threads} {params.settings:q} --to {output:q}"
+        "{params.script} --settings {params.settings:q}"
+        " --shard {output.shard:q} 2>&1 | tee {log:q}"
 
 
 rule evaluate:
     input:
-        rules.simulate.output,
+        shard=rules.simulate.output.shard,
     output:
-        "results/{section}/{name}/summaries/{span}.parquet",
+        summaries="results/{study}/summaries/{shard}.parquet",
     log:
-        "logs/{section}/{name}/evaluate-{span}.log",
+        "logs/{study}/evaluate-{shard}.log",
+    benchmark:
+        "logs/{study}/evaluate-{shard}.tsv"
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=study_megabytes,
+        mem_mb=shard_megabytes,
         runtime=shard_minutes,
     params:
-        settings=step_settings("evaluate", "outcomes"),
+        script=python_script("evaluate.py"),
+        settings=evaluation_settings,
     shell:
-        "job {log:q} {threads} {params.settings:q} {input:q} --to {output:q}"
+        "{params.script} --settings {params.settings:q}"
+        " --shard {input.shard:q} --summaries {output.summaries:q} 2>&1 | tee {log:q}"
+
+
+# Both steps in one, for a kind that stores no data.
+rule measure:
+    input:
+        shard_inputs,
+    output:
+        outcomes="results/{study}/outcomes/{shard}.parquet",
+    log:
+        "logs/{study}/measure-{shard}.log",
+    benchmark:
+        "logs/{study}/measure-{shard}.tsv"
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=shard_megabytes,
+        runtime=shard_minutes,
+    params:
+        script=python_script("measure.py"),
+        settings=measurement_settings,
+    shell:
+        "{params.script} --settings {params.settings:q}"
+        " --outcomes {output.outcomes:q} 2>&1 | tee {log:q}"
 
 
 rule aggregate:
     input:
-        shard_summaries,
+        shards=evaluated_shards,
     output:
-        "results/{section}/{name}/summary.parquet",
+        summary="results/{study}/summary.parquet",
     log:
-        "logs/{section}/{name}/aggregate.log",
+        "logs/{study}/aggregate.log",
+    benchmark:
+        "logs/{study}/aggregate.tsv"
     localrule: True
     conda:
         ENVIRONMENT
@@ -54,46 +90,58 @@ rule aggregate:
         mem_mb=study_megabytes,
         runtime=grows(10),
     params:
-        settings=step_settings("aggregate"),
+        script=python_script("aggregate.py"),
+        settings=study_settings("aggregate.py", "outcomes"),
     shell:
-        "job {log:q} {threads} {params.settings:q} {input:q} --to {output:q}"
+        "{params.script} --settings {params.settings:q}"
+        " --shards {input.shards:q} --summary {output.summary:q} 2>&1 | tee {log:q}"
 
 
-rule fit:
-    input:
-        rules.aggregate.output,
-    output:
-        "results/{section}/{name}/rates.csv",
-        "results/{section}/{name}/cells.csv",
-        "results/{section}/{name}/provenance.json",
-    log:
-        "logs/{section}/{name}/fit.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=study_megabytes,
-        runtime=grows(10),
-    params:
-        settings=step_settings("fit", "fit", view=without_shards),
-    shell:
-        "job {log:q} {threads} {params.settings:q} {input:q} --to {output:q}"
+# A rule's outputs are fixed, so kinds that write other tables than rates.csv get this rule under another name.
+for tables, names in study_jobs.by_tables(STUDIES).items():
+
+    rule:
+        name:
+            "fit" if tables == ("rates",) else "_".join(["fit", *tables])
+        input:
+            summary=rules.aggregate.output.summary,
+            outcomes=kept_outcomes,
+        output:
+            tables=[f"results/{{study}}/{table}.csv" for table in (*tables, "cells")],
+            record="results/{study}/provenance.json",
+        log:
+            "logs/{study}/fit.log",
+        benchmark:
+            "logs/{study}/fit.tsv"
+        wildcard_constraints:
+            study="|".join(names),
+        localrule: True
+        conda:
+            ENVIRONMENT
+        resources:
+            mem_mb=study_megabytes,
+            runtime=grows(10),
+        params:
+            script=python_script("fit.py"),
+            settings=study_settings("fit.py", "fit"),
+        shell:
+            "{params.script} --settings {params.settings:q}"
+            " --summary {input.summary:q} --outcomes {input.outcomes:q}"
+            " --tables {output.tables:q} --record {output.record:q} 2>&1 | tee {log:q}"
 
 
 rule study_figure:
     input:
-        multiext("results/studies/{name}/", "rates.csv", "cells.csv", "provenance.json", "summary.parquet"),
+        results=study_results,
+        record="results/{study}/provenance.json",
     output:
-        "results/studies/{name}/overview.pdf",
-        report(
-            "results/studies/{name}/overview.png",
-            caption="../report/study.rst",
-            category="Your studies",
-            labels={"study": "{name}"},
-        ),
-        "results/studies/{name}/overview.csv",
+        pdf="results/{study}/{overview}.pdf",
+        png=report("results/{study}/{overview}.png", caption="../report/study.rst", category="Studies", labels={"study": "{study}", "figure": "{overview}"}),
+        numbers="results/{study}/{overview}.csv",
     log:
-        "logs/studies/{name}/figure.log",
+        "logs/{study}/{overview}.log",
+    benchmark:
+        "logs/{study}/{overview}.tsv"
     localrule: True
     conda:
         ENVIRONMENT
@@ -101,8 +149,9 @@ rule study_figure:
         mem_mb=grows(1000),
         runtime=grows(10),
     params:
-        settings=lambda wildcards: settings_for(
-            "figure", "causalrates.figures.overview", figure="overview", style=SETTINGS["style"]
-        ),
+        script=python_script("study_figure.py"),
+        settings=study_settings("study_figure.py", "figure", style=SETTINGS["style"]),
     shell:
-        "job {log:q} {threads} {params.settings:q} {input:q} --to {output:q}"
+        "{params.script} --settings {params.settings:q}"
+        " --record {input.record:q}"
+        " --pdf {output.pdf:q} --png {output.png:q} --numbers {output.numbers:q} 2>&1 | tee {log:q}"

@@ -1,15 +1,18 @@
-"""Merge the summaries of a study's shards, one at a time."""
+"""Merge what a study's shards found into one summary."""
 
 from pathlib import Path
 from typing import Any
 
-from causalrates.storage.shards import identity, read_summaries, span_of, write_summaries
-from causalrates.studies.summary import Summaries, merge
+import job
+from causalrates.studies.aggregation import aggregate
+from causalrates.studies.stored import identity, write_summaries
+from causalrates.studies.study import Study
 
 
-def main(settings: dict[str, Any], inputs: list[Path], outputs: list[Path]) -> None:
-    spec = settings["spec"]
-    merged: Summaries = {}
-    for path in inputs:
-        merge(merged, read_summaries(path, identity("summaries", spec, *span_of(path))))
-    write_summaries(outputs[0], identity("summaries", spec, 0, span_of(inputs[-1])[1]), merged, inputs)
+def main(settings: dict[str, Any], shards: list[Path], summary: Path) -> None:
+    study = Study.from_record(settings["study"])
+    write_summaries(summary, identity("summaries", study, 0, study.replicates), aggregate(study, shards), shards)
+
+
+if __name__ == "__main__":
+    job.run(main)

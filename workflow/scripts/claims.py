@@ -3,16 +3,21 @@
 from pathlib import Path
 from typing import Any
 
+import job
 from causalrates.papers.claims.table import claims_table
 from causalrates.storage.atomic import write_all
 from causalrates.storage.provenance import as_json, provenance
-from causalrates.storage.results import read_results
 from causalrates.storage.spreadsheets import as_csv
+from causalrates.studies.finished import read_study
 
 
-def main(settings: dict[str, Any], inputs: list[Path], outputs: list[Path]) -> None:
-    studies = {folder.name: read_results(folder) for folder in dict.fromkeys(path.parent for path in inputs)}
-    table = claims_table(studies, settings["seed"])
-    record = provenance({"seed": settings["seed"], "studies": {name: each.spec for name, each in studies.items()}})
-    write_all({outputs[0]: as_csv(table), outputs[1]: as_json(record)})
+def main(settings: dict[str, Any], studies: list[Path], claims: Path, record: Path) -> None:
+    finished = {folder.name: read_study(folder) for folder in dict.fromkeys(path.parent for path in studies)}
+    table = claims_table(finished, settings["seed"])
+    records = {name: each.study.record() for name, each in finished.items()}
+    write_all({claims: as_csv(table), record: as_json(provenance({"seed": settings["seed"], "studies": records}))})
     print(", ".join(f"{count} {verdict}" for verdict, count in table["verdict"].value_counts().items()))
+
+
+if __name__ == "__main__":
+    job.run(main)

@@ -1,22 +1,25 @@
-"""Fit a study's rates, and set them beside theory."""
+"""Make a study's tables from its summary."""
 
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+import job
 from causalrates.storage.atomic import write_all
 from causalrates.storage.provenance import as_json, provenance
-from causalrates.storage.shards import identity, read_summaries, record_of
+from causalrates.storage.shards import record_of
 from causalrates.storage.spreadsheets import as_csv
-from causalrates.studies.cells import cells_of
-from causalrates.studies.fitting import cell_table
-from causalrates.studies.specs import for_evaluation
+from causalrates.studies.fitting import fitted_tables
+from causalrates.studies.stored import identity, read_summaries
+from causalrates.studies.study import Study
 
 
-def main(settings: dict[str, Any], inputs: list[Path], outputs: list[Path]) -> None:
-    spec = settings["spec"]
-    summaries = read_summaries(inputs[0], identity("summaries", for_evaluation(spec), 0, spec["replicates"]))
-    cells = cell_table(cells_of(spec), summaries)
-    rates = import_module(settings["module"]).fit(spec, cells, summaries)
-    record = provenance(spec) | {"made_from": record_of(inputs[0])["made_from"]}
-    write_all(dict(zip(outputs, (as_csv(rates), as_csv(cells), as_json(record)), strict=True)))
+def main(settings: dict[str, Any], summary: Path, outcomes: list[Path], tables: list[Path], record: Path) -> None:
+    study = Study.from_record(settings["study"])
+    summaries = read_summaries(summary, identity("summaries", study, 0, study.replicates))
+    fitted = fitted_tables(study, summaries, outcomes)
+    origin = provenance(study.record()) | {"made_from": record_of(summary)["made_from"]}
+    write_all({path: as_csv(fitted[path.stem]) for path in tables} | {record: as_json(origin)})
+
+
+if __name__ == "__main__":
+    job.run(main)

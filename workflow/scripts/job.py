@@ -1,42 +1,43 @@
-"""Starts one rule's script: job.py LIBRARY THREADS SETTINGS [INPUT...] --to OUTPUT...
+"""What all scripts share. Each imports this first, since it finds the library.
 
 The library is loaded from its folder alone, so that nothing installed beside it reaches a conda environment.
 """
 
+import argparse
 import gc
 import importlib.util
+import inspect
 import json
-import os
-import resource
-import runpy
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
+# Importing makes millions of objects and no garbage; collecting meanwhile takes a fifth of a short job.
+gc.set_threshold(200_000)
 
-def main(library: str, threads: str, settings_text: str, *paths: str) -> int:
-    for variable in ("NUMBA", "OMP", "OPENBLAS", "MKL"):
-        os.environ[f"{variable}_NUM_THREADS"] = threads
-    package = importlib.util.spec_from_file_location("causalrates", Path(library) / "__init__.py")
-    assert package is not None and package.loader is not None
-    sys.modules["causalrates"] = importlib.util.module_from_spec(package)
-    package.loader.exec_module(sys.modules["causalrates"])
+_SCRIPTS = Path(__file__).resolve().parent
+_CHECKOUT = _SCRIPTS.parents[1] / "lib" / "causalrates"
+_LIBRARY = _CHECKOUT if _CHECKOUT.is_dir() else _SCRIPTS.parents[2]
+# The scripts must not hide users' modules of the same names.
+sys.path[:] = [folder for folder in sys.path if Path(folder).resolve() != _SCRIPTS]
+_package = importlib.util.spec_from_file_location("causalrates", _LIBRARY / "__init__.py")
+assert _package is not None and _package.loader is not None
+sys.modules["causalrates"] = importlib.util.module_from_spec(_package)
+_package.loader.exec_module(sys.modules["causalrates"])
+
+
+def run(main: Callable[..., None]) -> None:
+    """Call `main` with an option for each argument: `settings` is JSON, and the others are a path or a list of them."""
     from causalrates.errors import InputError, describe_failure
 
-    settings, split = json.loads(settings_text), paths.index("--to")
-    inputs, outputs = [Path(path) for path in paths[:split]], [Path(path) for path in paths[split + 1 :]]
-    # Importing makes millions of objects and no garbage; collecting meanwhile takes a fifth of a short job.
-    gc.set_threshold(200_000)
+    parser = argparse.ArgumentParser(description=sys.modules[main.__module__].__doc__)
+    for name, argument in inspect.signature(main).parameters.items():
+        read: Callable[[str], object] = json.loads if name == "settings" else Path
+        several = argument.annotation == list[Path]
+        parser.add_argument(f"--{name.replace('_', '-')}", type=read, nargs="*" if several else None, required=True)
     try:
-        runpy.run_path(str(Path(__file__).with_name(f"{settings['script']}.py")))["main"](settings, inputs, outputs)
+        main(**vars(parser.parse_args()))
     except (InputError, OSError, MemoryError) as error:
         print(f"Error: {describe_failure(error)}", file=sys.stderr)
-        return 2
-    usage = resource.getrusage(resource.RUSAGE_SELF)
-    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    print(f"Used {usage.ru_utime + usage.ru_stime:.1f} s of processor time and {megabytes:.0f} MB.")
+        sys.exit(2)
     gc.freeze()
-    return 0
-
-
-if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))

@@ -3,9 +3,14 @@
 from pathlib import Path
 from typing import Any
 
+import job
 from causalrates.progress import Printer
 from causalrates.tasks.plan import run_plan
 
 
-def main(settings: dict[str, Any], inputs: list[Path], outputs: list[Path]) -> None:
-    print(*run_plan(settings["spec"], outputs[0].parent, Printer()), sep="\n")
+def main(settings: dict[str, Any], report: Path) -> None:
+    print(*run_plan(settings["spec"], report.parent, Printer()), sep="\n")
+
+
+if __name__ == "__main__":
+    job.run(main)

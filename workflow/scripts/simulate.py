@@ -1,14 +1,19 @@
-"""Draw one shard of a study."""
+"""Draw the statistics of one shard of a study."""
 
 from pathlib import Path
 from typing import Any
 
-from causalrates.storage.shards import identity, span_of, write_shard
-from causalrates.studies.cells import cells_of
-from causalrates.studies.simulation import column_names, simulate
+import job
+from causalrates.storage.shards import span_of, write_shard
+from causalrates.studies.simulation import simulate
+from causalrates.studies.stored import identity
+from causalrates.studies.study import Study
 
 
-def main(settings: dict[str, Any], inputs: list[Path], outputs: list[Path]) -> None:
-    design, span = settings["spec"], span_of(outputs[0])
-    names = column_names(cells_of(design)[0])
-    write_shard(outputs[0], identity("statistics", design, *span), names, simulate(design, *span))
+def main(settings: dict[str, Any], shard: Path) -> None:
+    part, span = Study.from_record(settings["study"]), span_of(shard)
+    write_shard(shard, identity("statistics", part, *span), part.columns, simulate(part, *span))
+
+
+if __name__ == "__main__":
+    job.run(main)

@@ -1,7 +1,7 @@
-from .evidence import Prior as Prior
 from .evidence import log_evidence as log_evidence
 from .evidence import log_odds_against as log_odds_against
 from .evidence import log_posterior as log_posterior
+from .prior import Prior as Prior
 from .simulation import simulate as simulate
 from .simulation import simulate_paths as simulate_paths
 from .structures import STRUCTURES as STRUCTURES

@@ -1,41 +1,13 @@
 """The exact posterior over the three structures (Theorems G.1 and G.2), in log space."""
 
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass
-
 import numpy as np
 
-from causalrates.bivariate.structures import Theta, check_counts, position
+from causalrates.bivariate.prior import BivariatePrior
+from causalrates.bivariate.structures import check_counts, position
 from causalrates.errors import InputError
 from causalrates.numerics.elementary import exp, log, log1p
 from causalrates.numerics.jit import kernel
 from causalrates.scores.conjugate import gain, gain_constant, log_evidence_alone
-
-
-@dataclass(frozen=True)
-class Prior:
-    """The prior (11). The six shapes are those of (τ1², τ2²) under S1, then S2, then S3; the default is BGe."""
-
-    alpha: Sequence[float] = (3.0, 2.5, 2.5, 3.0, 2.5, 2.5)
-    beta: float = 0.5
-    lam: float = 1.0
-
-    def __post_init__(self) -> None:
-        if len(self.alpha) != 6 or not all(0 < value < math.inf for value in (*self.alpha, self.beta, self.lam)):
-            raise InputError("A prior needs six shapes, a β and a λ, all positive and finite.")
-        object.__setattr__(self, "alpha", tuple(map(float, self.alpha)))
-
-    def log_density(self, structure: str, theta: Theta) -> float:
-        index, (w, *variances) = position(structure), theta
-        density = sum(
-            shape * math.log(self.beta) - math.lgamma(shape) - (shape + 1) * math.log(value) - self.beta / value
-            for shape, value in zip(self.alpha[2 * index : 2 * index + 2], variances, strict=True)
-        )
-        if structure == "S3":
-            return density
-        spread = self.lam * variances[index]
-        return density - (math.log(2 * math.pi * spread) + w * w / spread) / 2
 
 
 @kernel
@@ -90,7 +62,7 @@ def _log_sums(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return sums
 
 
-def pairwise_log_odds(sx: np.ndarray, sy: np.ndarray, n: int, m: int, prior: Prior) -> np.ndarray:
+def pairwise_log_odds(sx: np.ndarray, sy: np.ndarray, n: int, m: int, prior: BivariatePrior) -> np.ndarray:
     """Rows: the log odds of S1 to S3, of S2 to S3, and of S1 to S2. Columns: replicates."""
     check_counts(n, m)
     if np.shape(sx) != np.shape(sy) or np.ndim(sx) != 2 or np.shape(sx)[1] != 3:
@@ -99,30 +71,30 @@ def pairwise_log_odds(sx: np.ndarray, sy: np.ndarray, n: int, m: int, prior: Pri
     return _log_odds(x, y, float(n), float(m), prior.alpha, 2.0 * prior.beta, float(prior.lam))
 
 
-def log_posterior(sx: np.ndarray, sy: np.ndarray, n: int, m: int, prior: Prior | None = None) -> np.ndarray:
+def log_posterior(sx: np.ndarray, sy: np.ndarray, n: int, m: int, prior: BivariatePrior | None = None) -> np.ndarray:
     """log P(S1), log P(S2), log P(S3) for each replicate, under a uniform prior over the three.
 
     >>> np.exp(log_posterior(np.zeros((1, 3)), np.zeros((1, 3)), 0, 0)).round(3).tolist()
     [[0.333, 0.333, 0.333]]
     """
-    odds = pairwise_log_odds(sx, sy, n, m, prior or Prior())
+    odds = pairwise_log_odds(sx, sy, n, m, prior or BivariatePrior())
     _normalise(*odds)
     return odds.T
 
 
 def log_odds_against(
-    truth: str, sx: np.ndarray, sy: np.ndarray, n: int, m: int, prior: Prior | None = None
+    truth: str, sx: np.ndarray, sy: np.ndarray, n: int, m: int, prior: BivariatePrior | None = None
 ) -> np.ndarray:
     """log((1 − P)/P) for the structure `truth`, accurate where 1 − P underflows."""
-    index, (odds13, odds23, odds12) = position(truth), pairwise_log_odds(sx, sy, n, m, prior or Prior())
+    index, (odds13, odds23, odds12) = position(truth), pairwise_log_odds(sx, sy, n, m, prior or BivariatePrior())
     if index == 0:
         return _log_sums(-odds12, -odds13)
     return _log_sums(odds12, -odds23) if index == 1 else _log_sums(odds13, odds23)
 
 
-def log_evidence(sx: np.ndarray, sy: np.ndarray, n: int, m: int, prior: Prior | None = None) -> np.ndarray:
+def log_evidence(sx: np.ndarray, sy: np.ndarray, n: int, m: int, prior: BivariatePrior | None = None) -> np.ndarray:
     """The log marginal likelihood of each structure. To compare structures at large N, use `log_posterior`."""
-    prior = prior or Prior()
+    prior = prior or BivariatePrior()
     odds, two_beta = pairwise_log_odds(sx, sy, n, m, prior), 2.0 * prior.beta
     odds[2] = 0
     independent = [

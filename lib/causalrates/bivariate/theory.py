@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from causalrates.bivariate.evidence import Prior, pairwise_log_odds
+from causalrates.bivariate.evidence import pairwise_log_odds
+from causalrates.bivariate.prior import BivariatePrior
 from causalrates.bivariate.structures import DAGS, design, gamma, gamma_inverse, gamma_jacobian, model, position
 from causalrates.errors import InputError
 from causalrates.rates.divergence import Design
@@ -80,22 +81,22 @@ def log_odds_variance(truth: str, w: float, variances: Sequence[float], y: float
     return float((shares * conditions.log_ratio_moments(DAGS[CLOSEST_RIVAL[truth]], shares)[1]).sum())
 
 
-def observational_limit(truth: str, w: float, variances: Sequence[float], prior: Prior | None = None) -> float:
+def observational_limit(truth: str, w: float, variances: Sequence[float], prior: BivariatePrior | None = None) -> float:
     """The limit of the true structure's posterior without interventions; Theorem 3.1 and Remark 1.
 
-    >>> round(observational_limit("S1", 0.8, [1.3, 0.7], Prior([3, 2, 4, 2.5, 3, 3], 0.7, 2)), 5)
+    >>> round(observational_limit("S1", 0.8, [1.3, 0.7], BivariatePrior([3, 2, 4, 2.5, 3, 3], 0.7, 2)), 5)
     0.95421
     """
     if position(truth) == 2:
         return 1.0
-    prior, theta = prior or Prior(), (w, variances[0], variances[1])
+    prior, theta = prior or BivariatePrior(), (w, variances[0], variances[1])
     under_first = theta if truth == "S1" else gamma_inverse(theta)
     pushed = prior.log_density("S2", gamma(under_first)) + math.log(gamma_jacobian(under_first))
     odds = prior.log_density("S1", under_first) - pushed
     return (1 + math.tanh((odds if truth == "S1" else -odds) / 2)) / 2
 
 
-def chi_squared_shifts(variances: Sequence[float], y: float, n: int, m: int, prior: Prior) -> np.ndarray:
+def chi_squared_shifts(variances: Sequence[float], y: float, n: int, m: int, prior: BivariatePrior) -> np.ndarray:
     """What is added to twice the log odds of S1, and of S2, to S3 to give χ²₁ in the limit."""
     (first, second), theta = variances, (0.0, variances[0], variances[1])
     information = np.array([(n * second + m * y * y) / first, n * first / second])
@@ -104,8 +105,14 @@ def chi_squared_shifts(variances: Sequence[float], y: float, n: int, m: int, pri
 
 
 def chi_squared_statistics(
-    sx: np.ndarray, sy: np.ndarray, n: int, m: int, variances: Sequence[float], y: float, prior: Prior | None = None
+    sx: np.ndarray,
+    sy: np.ndarray,
+    n: int,
+    m: int,
+    variances: Sequence[float],
+    y: float,
+    prior: BivariatePrior | None = None,
 ) -> np.ndarray:
     """Remark 4's statistic, corrected, for S1 and S2 in each replicate. Each tends to χ²₁ under S3."""
-    prior = prior or Prior()
+    prior = prior or BivariatePrior()
     return 2 * pairwise_log_odds(sx, sy, n, m, prior)[:2].T + chi_squared_shifts(variances, y, n, m, prior)

@@ -1,7 +1,7 @@
 """The shared style, and the few marks that all figures are made of."""
 
 import io
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,6 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FormatStrFormatter, LogLocator, NullFormatter
 
 from causalrates.storage.spreadsheets import as_csv
-from causalrates.studies.fitting import Results
 
 WIDTH = 7.0  # inches: two columns of a journal
 MARKERS = "osD^vP<>"
@@ -34,13 +33,11 @@ def _plain_short_logs(axes: Axes) -> None:
             axis.set_minor_formatter(NullFormatter())
 
 
-def render(
-    draw: Callable[[Sequence[Results]], Drawing], studies: Sequence[Results], style: Mapping[str, Any]
-) -> tuple[bytes, bytes, str]:
+def render(draw: Callable[[], Drawing], style: Mapping[str, Any]) -> tuple[bytes, bytes, str]:
     """The PDF, the PNG and the numbers. No date is written, so equal results give equal files."""
     pdf, png = io.BytesIO(), io.BytesIO()
     with styled({"font.size": style["font_size"]}):
-        figure, numbers = draw(studies)
+        figure, numbers = draw()
         for axes in figure.axes:
             _plain_short_logs(axes)
         figure.savefig(png, format="png", dpi=style["dpi"])
@@ -85,9 +82,3 @@ def band(axes: Axes, x: Any, lower: Any, upper: Any, series: int, opacity: float
 def theory_over_simulation(axes: Axes, rates: pd.DataFrame, x: str, series: int, label: str) -> None:
     axes.plot(rates[x], rates["theory"], color=f"C{series}", zorder=3)
     points(axes, rates[x], rates["estimate"], series, 1.96 * rates["std_error"], label)
-
-
-def stacked(studies: Sequence[Results], tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
-    """One table from several, with a first column that names the study."""
-    named = {study.spec["study"].split("/")[1]: table for study, table in zip(studies, tables, strict=True)}
-    return pd.concat(named, names=["study"]).reset_index(level=0).dropna(axis=1, how="all")

@@ -1,8 +1,9 @@
-"""Shards of simulated statistics and their summaries, as Parquet files that say what they hold."""
+"""Shards of simulated statistics, and tables about them, as Parquet files that say what they hold."""
 
 import contextlib
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -14,22 +15,31 @@ import pyarrow.parquet as pq
 from causalrates.errors import InputError
 from causalrates.storage.atomic import whole
 from causalrates.storage.provenance import FORMAT_VERSION, provenance
-from causalrates.studies.summary import Summaries, Summary
 
 _KEY = b"causalrates"
-_SUMMARY_COLUMNS = {
-    "cell": pa.int32(),
-    "outcome": pa.string(),
-    **dict.fromkeys(("centre", "scale", "lowest", "highest"), pa.float64()),
-    "count": pa.int64(),
-    **dict.fromkeys(("total", "squares"), pa.string()),  # whole numbers of any size
-    **dict.fromkeys(("bins", "heights"), pa.list_(pa.int64())),
-}
-Identity = Mapping[str, Any]  # what a file holds: its kind, its study's settings and its replicates
 
 
-def identity(content: str, spec: Mapping[str, Any], first: int, stop: int) -> Identity:
-    return {"content": content, "spec": spec, "first": first, "stop": stop}
+@dataclass(frozen=True)
+class Identity:
+    """What a file holds: its kind of content, its study's settings and its replicates.
+
+    `in_full` writes out the defaults of stored settings, which a file need not have done.
+    """
+
+    content: str
+    settings: dict[str, Any]
+    first: int
+    stop: int
+    in_full: Callable[[dict[str, Any]], dict[str, Any]] = dict
+
+    def record(self) -> dict[str, Any]:
+        return {"content": self.content, "spec": self.settings, "first": self.first, "stop": self.stop}
+
+    def matches(self, stored: Mapping[str, Any]) -> bool:
+        try:
+            return {**stored, "spec": self.in_full(stored["spec"])} == self.record()
+        except (KeyError, InputError):
+            return False
 
 
 def span_of(path: Path) -> tuple[int, int]:
@@ -38,7 +48,7 @@ def span_of(path: Path) -> tuple[int, int]:
 
 
 def _schema(columns: Mapping[str, pa.DataType], holds: Identity, sources: Sequence[Any] = ()) -> pa.Schema:
-    return pa.schema(columns, metadata={_KEY: json.dumps(provenance(holds) | {"made_from": sources})})
+    return pa.schema(columns, metadata={_KEY: json.dumps(provenance(holds.record()) | {"made_from": sources})})
 
 
 def record_of(path: Path) -> dict[str, Any]:
@@ -54,7 +64,7 @@ def _opened(path: Path, expected: Identity | None) -> Iterator[pq.ParquetFile]:
             record = json.loads((file.schema_arrow.metadata or {}).get(_KEY, b"{}"))
             if record.get("format_version", 0) > FORMAT_VERSION:
                 raise InputError(f"{path} was written by a newer causalrates. Upgrade to read it.")
-            if expected is not None and record.get("settings") != json.loads(json.dumps(expected)):
+            if expected is not None and not expected.matches(record.get("settings", {})):
                 raise ValueError("it belongs to another study, other settings or other replicates")
             yield file
     except (InputError, PermissionError):
@@ -97,23 +107,23 @@ def read_shard(path: Path, expected: Identity | None = None) -> Iterator[np.ndar
             yield np.array([np.from_dlpack(column.chunk(0)) for column in table.combine_chunks().columns])
 
 
-def write_summaries(path: Path, holds: Identity, summaries: Summaries, sources: Sequence[Path] = ()) -> None:
-    rows = [
-        vars(summary) | {"cell": cell, "outcome": outcome, "total": str(summary.total), "squares": str(summary.squares)}
-        for (cell, outcome), summary in summaries.items()
-    ]
+def write_tables(
+    path: Path,
+    holds: Identity,
+    columns: Mapping[str, pa.DataType],
+    groups: Iterable[Sequence[Mapping[str, Any]]],
+    sources: Sequence[Path] = (),
+) -> None:
+    """Rows, a group at a time. The file records which code and versions made its `sources`."""
     makers = {json.dumps({key: record[key] for key in ("library", "versions")}) for record in map(record_of, sources)}
-    schema = _schema(_SUMMARY_COLUMNS, holds, [json.loads(maker) for maker in sorted(makers)])
-    with whole(path) as partial:
-        pq.write_table(pa.Table.from_pylist(rows, schema), partial, write_page_checksum=True)
+    schema = _schema(columns, holds, [json.loads(maker) for maker in sorted(makers)])
+    with whole(path) as partial, pq.ParquetWriter(partial, schema, write_page_checksum=True) as writer:
+        for rows in groups:
+            writer.write_table(pa.Table.from_pylist(rows, schema))
 
 
-def read_summaries(path: Path, expected: Identity | None = None) -> Summaries:
+def read_tables(path: Path, expected: Identity | None = None) -> Iterator[pa.Table]:
+    """The groups of rows, as they were written."""
     with _opened(path, expected) as file:
-        rows = file.read(use_threads=False).to_pylist()
-    summaries = {}
-    for row in rows:
-        key = row.pop("cell"), row.pop("outcome")
-        row |= {name: int(row[name]) for name in ("total", "squares")}
-        summaries[key] = Summary(**row | {name: np.array(row[name], dtype=np.int64) for name in ("bins", "heights")})
-    return summaries
+        for group in range(file.num_row_groups):
+            yield file.read_row_group(group, use_threads=False)

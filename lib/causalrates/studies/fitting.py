@@ -1,19 +1,24 @@
-"""What the fits of all kinds of study share: weighted lines, and the table of cells."""
+"""What the fits of all kinds of study share: what they are given, the table of cells, and weighted lines."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from causalrates.studies.cells import Cell
-from causalrates.studies.specs import Spec
+from causalrates.errors import InputError
+from causalrates.storage.shards import span_of
+from causalrates.studies.aggregation import files_by_part
+from causalrates.studies.kind import Cell
+from causalrates.studies.study import Study
 from causalrates.studies.summary import Summaries
 
 Numbers = Sequence[float] | np.ndarray
 QUANTILES = {"q05": 0.05, "q25": 0.25, "median": 0.5, "q75": 0.75, "q95": 0.95}
+REPLICATES_AT_ONCE = 1000
 
 
 class Line(NamedTuple):
@@ -49,13 +54,43 @@ def cell_table(cells: Sequence[Cell], summaries: Summaries) -> pd.DataFrame:
 
 
 @dataclass(frozen=True)
-class Results:
-    """A finished study, as figures and claims read it."""
+class Measurements:
+    """What a kind's `fit` is given.
 
-    spec: Spec
-    rates: pd.DataFrame
+    `cells` has a row per cell and outcome, with its mean, standard error and quantiles, and `summaries` has
+    the histograms behind it.
+    """
+
+    study: Study
     cells: pd.DataFrame
     summaries: Summaries
+    outcome_files: Mapping[str, Sequence[Path]]
 
-    def outcome(self, name: str) -> pd.DataFrame:
-        return self.cells[self.cells["outcome"] == name]
+    def replicates(self, part: str = "") -> Iterator[pd.DataFrame]:
+        """The outcomes of one part, where the kind keeps them: a row for each cell and replicate.
+
+        The columns are the cell's label, `replicate`, and each outcome, which is NaN where it is missing and
+        1 or 0 for yes or no. They come `REPLICATES_AT_ONCE` replicates at a time, whatever the shards, so
+        `zip` pairs two parts in flat memory.
+        """
+        labels = pd.DataFrame([cell.label for cell in self.study.parts[part].cells])
+        names = self.cells["outcome"].unique().tolist()
+        for first in range(0, self.study.replicates, REPLICATES_AT_ONCE):
+            stop = min(first + REPLICATES_AT_ONCE, self.study.replicates)
+            files = [path for path in self.outcome_files[part] if span_of(path)[0] < stop and first < span_of(path)[1]]
+            within = [("replicate", ">=", first), ("replicate", "<", stop)]
+            long = pd.concat([pd.read_parquet(path, filters=within) for path in files])
+            every_row = pd.MultiIndex.from_product([labels.index, range(first, stop)], names=["cell", "replicate"])
+            wide = long.pivot(index=["cell", "replicate"], columns="outcome", values="value")
+            wide = wide.reindex(index=every_row, columns=names).reset_index("replicate")
+            yield labels.join(wide).reset_index(drop=True)
+
+
+def fitted_tables(study: Study, summaries: Summaries, outcome_files: Sequence[Path] = ()) -> dict[str, pd.DataFrame]:
+    """The kind's own tables, and "cells"."""
+    cells = cell_table(study.all_cells(), summaries)
+    by_part = files_by_part(study, outcome_files) if outcome_files else {}
+    tables = {"cells": cells, **study.kind.fit(study.settings, Measurements(study, cells, summaries, by_part))}
+    if missing := [name for name in study.kind.tables if name not in tables]:
+        raise InputError(f"The fit of {study.kind_name} must return the table {missing[0]!r}, which it names.")
+    return tables

@@ -1,30 +1,19 @@
-"""Draws a range of replicates of every cell of a study."""
+"""Draws the stored statistics of a range of replicates."""
 
 from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
 
-from causalrates.models.sampling import draw_mixture, packed_entries
-from causalrates.numerics.streams import stream
 from causalrates.studies.blocks import batches
-from causalrates.studies.cells import Cell, cells_of
-from causalrates.studies.specs import Spec
+from causalrates.studies.study import Study
 
-Batch = tuple[int, np.ndarray]  # a cell's number, and one column of packed scatter matrices per replicate
-
-
-def column_names(cell: Cell) -> list[str]:
-    """`c1_0_2` is Σ x₀x₂ over the rows of condition 1."""
-    return [f"c{index}_{a}_{b}" for index in range(len(cell.sources)) for a, b in packed_entries(cell.variables)]
+Batch = tuple[int, np.ndarray]  # a cell's number, and a column of statistics for each replicate
 
 
-def simulate(design: Spec, first: int, stop: int) -> Iterator[Batch]:
-    for number, cell in enumerate(cells_of(design)):
-        for bounds in batches(first, stop, cell.width):
-            drawn = np.empty((len(cell.sources), cell.width // len(cell.sources), bounds[-1] - bounds[0]))
-            for start, end in pairwise(bounds):
-                rng = stream(design["seed"], design["study"], cell.key, start)
-                for part, (rows, laws, shares) in zip(drawn, cell.sources, strict=True):
-                    part[:, start - bounds[0] : end - bounds[0]] = draw_mixture(rng, laws, shares, rows, end - start)
-            yield number, drawn.reshape(cell.width, -1)
+def simulate(part: Study, first: int, stop: int) -> Iterator[Batch]:
+    for number, cell in enumerate(part.cells):
+        for bounds in batches(first, stop, len(part.columns)):
+            drawn = [part.kind.simulate(part.settings, cell, part.block(*span)) for span in pairwise(bounds)]
+            joined = drawn[0] if len(drawn) == 1 else np.concatenate(drawn, axis=1)
+            yield number, np.ascontiguousarray(joined, dtype=float).reshape(len(part.columns), bounds[-1] - bounds[0])

@@ -50,6 +50,8 @@ class Summary:
 
     @property
     def deviation(self) -> float:
+        if self.count < 2:
+            return math.nan
         spread = max((self.squares * self.count << UNIT_BITS) - self.total**2, 0)
         return self.scale * math.sqrt(spread / (self.count * (self.count - 1) << 2 * UNIT_BITS))
 
@@ -65,9 +67,8 @@ class Summary:
         """Values, and the exact share of replicates below each."""
         edges = self.centre + self.scale * bin_edges(np.column_stack([self.bins, self.bins + 1]).ravel())
         below = np.cumsum(self.heights)
-        return np.clip(edges, self.lowest, self.highest), np.column_stack(
-            [below - self.heights, below]
-        ).ravel() / self.count
+        counts = np.column_stack([below - self.heights, below]).ravel()
+        return np.clip(edges, self.lowest, self.highest), counts / self.count
 
     def quantile(self, share: float) -> float:
         values, shares = self.distribution()

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from causalrates.bivariate.evidence import Prior, pairwise_log_odds
+from causalrates.bivariate.evidence import pairwise_log_odds
+from causalrates.bivariate.prior import BivariatePrior
 from causalrates.bivariate.simulation import simulate
 from causalrates.bivariate.theory import best_eta, exponent, mixing_helps
 from causalrates.numerics.streams import stream
@@ -72,9 +73,9 @@ def claims(seed: int) -> Iterator[Claim]:
 
     half, parameters = 5 * 10**9, (0.8, [1.3, 0.7], 1.5)
     for index, (truth, source) in enumerate((("S1", "(47)"), ("S2", "(54)"))):
-        odds = pairwise_log_odds(*simulate(truth, *parameters, half, half, 1000, rng), half, half, Prior())[index] / (
-            2 * half
-        )
+        odds = pairwise_log_odds(*simulate(truth, *parameters, half, half, 1000, rng), half, half, BivariatePrior())[
+            index
+        ] / (2 * half)
         rate = exponent(truth, *parameters, 0.5, "S3")
         check = near(odds.mean(), rate, 0.005 * rate, odds.std(ddof=1) / np.sqrt(len(odds)))
         yield Claim(

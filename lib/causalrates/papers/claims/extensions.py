@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping
 
 from causalrates.papers.claims.paper_b import farthest
 from causalrates.papers.claims.verdicts import Claim, at_most, near
-from causalrates.studies.bivariate.readings import sample_sizes
-from causalrates.studies.fitting import Results
+from causalrates.studies.finished import FinishedStudy
+from causalrates.studies.kinds.bivariate.readings import sample_sizes
 
 BEYOND = "Beyond the papers"
 
 
-def _graphs(studies: Mapping[str, Results]) -> Iterator[Claim]:
+def _graphs(studies: Mapping[str, FinishedStudy]) -> Iterator[Claim]:
     for name in ("empty", "observed", "four", "six"):
         for rate in studies[f"graph_{name}"].rates.itertuples():
             key, source = f"graph-{name}-{rate.outcome.replace(' -> ', '-').replace(' ', '-')}", BEYOND
@@ -28,7 +28,7 @@ def _graphs(studies: Mapping[str, Results]) -> Iterator[Claim]:
             )
 
 
-def claims(studies: Mapping[str, Results]) -> Iterator[Claim]:
+def claims(studies: Mapping[str, FinishedStudy]) -> Iterator[Claim]:
     yield from _graphs(studies)
     for variables in (3, 5, 10):
         study = studies[f"coverage_{variables}"]

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from causalrates.bivariate.evidence import Prior, log_evidence, pairwise_log_odds
+from causalrates.bivariate.evidence import log_evidence, pairwise_log_odds
+from causalrates.bivariate.prior import BivariatePrior
 from causalrates.bivariate.simulation import simulate
 from causalrates.bivariate.structures import STRUCTURES, gamma, gamma_jacobian, mle, model
 from causalrates.numerics.streams import stream
 from causalrates.papers.claims.verdicts import Check, Claim, at_most, near
 
 THETA, Y = (0.8, 1.3, 0.7), 1.5
-LOPSIDED = Prior((3, 2, 4, 2.5, 3, 3), 0.7, 2)
+LOPSIDED = BivariatePrior((3, 2, 4, 2.5, 3, 3), 0.7, 2)
 
 
 def _zero(differences: object, tolerance: float = 1e-9) -> Check:
@@ -57,7 +58,7 @@ def _structures(seed: int) -> Iterator[Claim]:
     ]
     text = "θ under S1 and γ(θ) under S2 give the same law. Largest gap over 200 random θ."
     yield Claim("A-lemma-3.1", "Paper A, Lemma 3.1", text, _zero(laws))
-    bge = Prior()
+    bge = BivariatePrior()
     ratios = [bge.log_density("S2", gamma(t)) + math.log(gamma_jacobian(t)) - bge.log_density("S1", t) for t in thetas]
     text = "Under the BGe prior the pushed-forward prior of S2 equals that of S1. Largest log ratio."
     yield Claim("A-remark-3", "Paper A, Remark 3", text, _zero(ratios))
@@ -137,13 +138,13 @@ def _closed_forms(seed: int) -> Iterator[Claim]:
             *(_zero(gap - math.log(root) / 2) for root in (lam, n / (n + m))),
         )
 
-    n, alpha = 20, Prior().alpha
+    n, alpha = 20, BivariatePrior().alpha
     sx, sy = _draw(seed, "S1", n, 0, 200)
-    ties = [_zero(pairwise_log_odds(sx, sy, n, 0, Prior(alpha, beta, 2.0))[2]) for beta in (0.25, 1.0)]
+    ties = [_zero(pairwise_log_odds(sx, sy, n, 0, BivariatePrior(alpha, beta, 2.0))[2]) for beta in (0.25, 1.0)]
     text = "S1 and S2 tie when 2β = 1/λ (printed: 2β = λ). Largest log odds at λ = 2."
     yield Claim("A-remark-7", "Paper A, Remark 7", text, *ties)
     nu, first, second = 2 * alpha[0] + n, np.log(sx[:, 0] + 1), np.log(sx[:, 1] + 1)
-    linked = pairwise_log_odds(sx, sy, n, 0, Prior())[0] + nu / 2 * np.log(
+    linked = pairwise_log_odds(sx, sy, n, 0, BivariatePrior())[0] + nu / 2 * np.log(
         (sx[:, 0] + 1) * (sx[:, 1] + 1) - sx[:, 2] ** 2
     )
     gammas = math.lgamma(nu / 2) - math.lgamma((nu - 1) / 2) - math.lgamma(alpha[0]) + math.lgamma(alpha[0] - 0.5)

@@ -8,17 +8,17 @@ import numpy as np
 from causalrates.bivariate.structures import gamma_inverse, gamma_jacobian
 from causalrates.bivariate.theory import exponent, observational_limit
 from causalrates.papers.claims.verdicts import Claim, at_least, at_most, near
-from causalrates.studies.bivariate.outcomes import parameters_of, prior_of
-from causalrates.studies.bivariate.readings import printed_offset
-from causalrates.studies.fitting import Results
+from causalrates.studies.finished import FinishedStudy
+from causalrates.studies.kinds.bivariate.readings import printed_offset
+from causalrates.studies.kinds.bivariate.settings import BivariateSettings
 
-Studies = Mapping[str, Results]
+Studies = Mapping[str, FinishedStudy[BivariateSettings]]
 
 
 def _limits(studies: Studies) -> Iterator[Claim]:
     reached = {}
     for name, key, source in (("direction_s1", "theorem-3.1", "Theorem 3.1"), ("direction_s2", "remark-1", "Remark 1")):
-        (truth, w, variances, _), prior = parameters_of(studies[name].spec), prior_of(studies[name].spec)
+        (truth, w, variances, _), prior = studies[name].settings.parameters, studies[name].settings.prior
         last, theta = studies[name].outcome("against").iloc[-1], (w, variances[0], variances[1])
         chance = 1 / (1 + math.exp(last["mean"]))
         error = chance * (1 - chance) * last["std_error"]
@@ -49,11 +49,11 @@ def _independence(studies: Studies) -> Iterator[Claim]:
             text = f"Under S3 the doubt falls as 1/√N at η = {rate.eta:g}. Log-log slope of its median."
             check = near(rate.estimate, rate.theory, 0.01, rate.std_error)
             yield Claim(f"A-theorem-{theorem}-eta-{rate.eta:g}", f"Paper A, Theorem {theorem}", text, check)
-        eta = study.spec["eta"][len(study.spec["eta"]) // 2]
+        eta = study.settings.eta[len(study.settings.eta) // 2]
         for rival in ("S1", "S2"):
             rows = study.outcome(f"chi_squared_{rival}").query("eta == @eta")
             last, key = rows.iloc[-1], f"A-remark-4-{rival}-eta-{eta:g}"
-            offsets = 0.0, printed_offset(study.spec, rival, last["n"], last["m"])
+            offsets = 0.0, printed_offset(study.settings, rival, last["n"], last["m"])
             text = f"The statistic of {rival} at η = {eta:g}, with the prior ratio and constants corrected, has mean 1."
             checks = (near(last["mean"] + offset, 1, 0.05, last["std_error"]) for offset in offsets)
             yield Claim(key, "Paper A, Remark 4", text, *checks)
@@ -66,8 +66,8 @@ def _independence(studies: Studies) -> Iterator[Claim]:
             )
 
 
-def exponent_claims(name: str, study: Results) -> Iterator[Claim]:
-    truth, w, (first, second), y = parameters_of(study.spec)
+def exponent_claims(name: str, study: FinishedStudy[BivariateSettings]) -> Iterator[Claim]:
+    truth, w, (first, second), y = study.settings.parameters
     parameters = f"w = {w:g}, τ² = ({first:g}, {second:g}), y = {y:g}"
     for rate in study.rates.itertuples():
         theory, printed = exponent(truth, w, (first, second), y, rate.eta), None
@@ -89,7 +89,7 @@ def _figure_four(studies: Studies) -> Iterator[Claim]:
     for truth, text in (("S1", "worse as η grows"), ("S2", "best at the middle η")):
         study = studies[f"concentration_{truth.lower()}"]
         last = study.outcome("against").groupby("eta").last()
-        line = last["N"] * exponent(*parameters_of(study.spec), last.index.to_numpy())
+        line = last["N"] * exponent(*study.settings.parameters, last.index.to_numpy())
         # The root mean square gap between a replicate and the line −N·D, relative to the line.
         gaps = (np.hypot(last["mean"] + line, last["deviation"]) / line).to_numpy()
         margin = np.diff(gaps).min() if truth == "S1" else gaps[[0, -1]].min() - gaps[1]

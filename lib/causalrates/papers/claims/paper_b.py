@@ -10,9 +10,10 @@ from causalrates.confidence.geometry import projection
 from causalrates.graphs.enumeration import all_classes
 from causalrates.numerics.streams import stream
 from causalrates.papers.claims.verdicts import Check, Claim, at_least, at_most, near
-from causalrates.studies.fitting import Results
+from causalrates.studies.finished import FinishedStudy
+from causalrates.studies.kinds.retention.settings import RetentionSettings
 
-Studies = Mapping[str, Results]
+Studies = Mapping[str, FinishedStudy[RetentionSettings]]
 NOMINAL = 0.025  # how near to 0.95 counts as nominal
 ABOUT = 0.06  # for values that the paper reads off 100 replicates
 HIGH = 0.7
@@ -114,7 +115,7 @@ def _decays(studies: Studies) -> Iterator[Claim]:
         yield from _transition(f"B-{key}", source, subject, slow[slow["rival"] == rival], edge)
 
 
-def _simplex(study: Results) -> Iterator[Claim]:
+def _simplex(study: FinishedStudy[RetentionSettings]) -> Iterator[Claim]:
     rates, source = study.rates, "Paper B, Figure 6"
     first, second, third, twelfth = (rates[rates["rival"] == name].reset_index() for name in ("m1", "m2", "m5", "m12"))
     pure = pd.concat([own[own[f"weight_{index + 1}"] == 1] for index, own in enumerate((first, second, third))])

@@ -6,10 +6,10 @@ from itertools import chain
 import pandas as pd
 
 from causalrates.papers.claims import exponent_shapes, extensions, formulas, paper_a, paper_b
-from causalrates.studies.fitting import Results
+from causalrates.studies.finished import FinishedStudy
 
 
-def claims_table(studies: Mapping[str, Results], seed: int) -> pd.DataFrame:
+def claims_table(studies: Mapping[str, FinishedStudy], seed: int) -> pd.DataFrame:
     claims = chain(
         formulas.claims(seed),
         paper_a.claims(studies),

@@ -7,23 +7,25 @@ import numpy as np
 import pandas as pd
 
 from causalrates.bivariate import theory
-from causalrates.figures.style import GUIDE, Drawing, panels, points, stacked, title
-from causalrates.studies.bivariate.outcomes import parameters_of
-from causalrates.studies.fitting import Results
+from causalrates.figures.style import GUIDE, Drawing, panels, points, title
+from causalrates.papers.figures.numbers import stacked
+from causalrates.studies.finished import FinishedStudy
+from causalrates.studies.kinds.bivariate.figure import ETA
+from causalrates.studies.kinds.bivariate.settings import BivariateSettings
 
-ETA = r"Observational share $\eta$"
 
-
-def _parameters(study: Results) -> str:
-    _, w, (first, second), y = parameters_of(study.spec)
+def _parameters(study: FinishedStudy[BivariateSettings]) -> str:
+    _, w, (first, second), y = study.settings.parameters
     return rf"$w={w:g},\ \tau^2=({first:g}, {second:g}),\ y={y:g}$"
 
 
-def _curves(studies: Sequence[Results], rate: Callable[..., Any], eta: np.ndarray, label: str) -> Drawing:
+def _curves(
+    studies: Sequence[FinishedStudy[BivariateSettings]], rate: Callable[..., Any], eta: np.ndarray, label: str
+) -> Drawing:
     figure, axes = panels(2)
     tables = []
     for series, study in enumerate(studies):
-        parameters, rates = parameters_of(study.spec), study.rates
+        parameters, rates = study.settings.parameters, study.rates
         panel, factor = axes[parameters[0] == "S2"], rate(*parameters, rates["eta"]) / rates["theory"]
         panel.plot(eta, rate(*parameters, eta), color=f"C{series}", zorder=3)
         fitted = rates[["theory", "estimate", "std_error"]].mul(factor, axis=0).assign(eta=rates["eta"])
@@ -38,20 +40,20 @@ def _curves(studies: Sequence[Results], rate: Callable[..., Any], eta: np.ndarra
     return figure, stacked(studies, tables)
 
 
-def exponents(studies: Sequence[Results]) -> Drawing:
+def exponents(studies: Sequence[FinishedStudy[BivariateSettings]]) -> Drawing:
     return _curves(studies, theory.exponent, np.linspace(0, 1, 201), r"Exponent $D_{##}(\eta)$")
 
 
-def exponents_per_intervention(studies: Sequence[Results]) -> Drawing:
+def exponents_per_intervention(studies: Sequence[FinishedStudy[BivariateSettings]]) -> Drawing:
     return _curves(
         studies, theory.exponent_per_intervention, np.linspace(0, 0.995, 200), r"$D_{##}(\eta)\,/\,(1-\eta)$"
     )
 
 
-def fitted_rates(studies: Sequence[Results]) -> Drawing:
+def fitted_rates(studies: Sequence[FinishedStudy[BivariateSettings]]) -> Drawing:
     figure, (scatter, errors, slopes) = panels(3, height=3.0, width_ratios=[1, 1.25, 0.85])
     for series, study in enumerate(studies):
-        rates, truth = study.rates, study.spec["truth"]
+        rates, truth = study.rates, study.settings.truth
         if truth == "S3":
             points(slopes, rates["eta"], rates["estimate"], 6, 1.96 * rates["std_error"], marker="o")
             continue

@@ -11,7 +11,8 @@ from causalrates.graphs.dags import parse_dag, variables_in
 from causalrates.models.linear import LinearModel
 from causalrates.models.sampling import draw_scatter, unpack
 from causalrates.numerics.streams import stream
-from causalrates.studies.fitting import Results
+from causalrates.studies.finished import FinishedStudy
+from causalrates.studies.kinds.retention.settings import RetentionSettings
 
 _FOUR = "[1][2|1][3|2][4|3]", "[1][4][2|1:4][3|1:2:4]"
 
@@ -28,9 +29,9 @@ def _correlations(covariances: np.ndarray) -> pd.DataFrame:
     return pd.DataFrame({"rho_XZ": between(0, 2), "rho_XY": between(0, 1)})
 
 
-def local_geometry(studies: Sequence[Results]) -> Drawing:
-    spec = studies[0].spec
-    models = spec["models"]
+def local_geometry(studies: Sequence[FinishedStudy[RetentionSettings]]) -> Drawing:
+    settings = studies[0].settings
+    models = settings.models
     figure, (crossing, touching, orders) = panels(3, height=2.7)
 
     def covariance(signal: float, *names: str) -> np.ndarray:
@@ -49,9 +50,9 @@ def local_geometry(studies: Sequence[Results]) -> Drawing:
         )
         for panel in shown:
             panel.plot("rho_XZ", "rho_XY", data=tables[label], color=colour, linestyle=dashes, label=label)
-    truth = _model(models["m1"], spec["signal"]).law()
+    truth = _model(models["m1"], settings.signal[0]).law()
     tables["Samples"] = _correlations(
-        unpack(draw_scatter(stream(spec["seed"], "geometry"), truth, spec["sample_sizes"][0], 150))
+        unpack(draw_scatter(stream(studies[0].study.seed, "geometry"), truth, settings.sample_sizes[0], 150))
     )
     for index, (panel, text) in enumerate(((crossing, "Transversal, $c=1$"), (touching, "Tangential, $c=2$"))):
         panel.plot(*tables["Samples"].to_numpy().T, ".", color="0.65", markersize=2, zorder=0)

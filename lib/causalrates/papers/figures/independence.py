@@ -4,29 +4,18 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 from scipy.special import chdtr, expit
 
-from causalrates.figures.style import Drawing, band, panels, points, power_of_ten, stacked, title
-from causalrates.studies.bivariate.readings import one_path, printed_offset
-from causalrates.studies.fitting import QUANTILES, Results
-
-DOUBT = "$1 - P(S^3)$"
-
-
-def draw_doubt(axes: Axes, study: Results, eta: float, series: int) -> pd.DataFrame:
-    rows = study.outcome("against").query("eta == @eta")
-    doubt = expit(rows[list(QUANTILES)]).assign(eta=eta, N=rows["N"])
-    fitted = study.rates.set_index("eta").loc[eta]
-    band(axes, doubt["N"], doubt["q05"], doubt["q95"], series, 0.13)
-    band(axes, doubt["N"], doubt["q25"], doubt["q75"], series, 0.22)
-    points(axes, doubt["N"], doubt["median"], series, label=f"Median, slope ${fitted['estimate']:.3f}$")
-    axes.set(xscale="log", yscale="log", xlabel="Sample size $N$")
-    return doubt[["eta", "N", *QUANTILES]]
+from causalrates.figures.style import Drawing, panels, points, power_of_ten, title
+from causalrates.papers.figures.numbers import stacked
+from causalrates.studies.finished import FinishedStudy
+from causalrates.studies.kinds.bivariate.figure import DOUBT, draw_doubt
+from causalrates.studies.kinds.bivariate.readings import one_path, printed_offset
+from causalrates.studies.kinds.bivariate.settings import BivariateSettings
 
 
-def _doubt_panels(study: Results, width: float) -> Drawing:
-    shares = study.spec["eta"]
+def _doubt_panels(study: FinishedStudy[BivariateSettings], width: float) -> Drawing:
+    shares = study.settings.eta
     figure, axes = panels(len(shares), width=width, sharey=True)
     tables = []
     for index, (panel, eta) in enumerate(zip(axes, shares, strict=True)):
@@ -35,7 +24,7 @@ def _doubt_panels(study: Results, width: float) -> Drawing:
         doubt["theory"] = doubt["median"].iloc[-1] * np.sqrt(doubt["N"].iloc[-1] / doubt["N"])
         panel.plot(doubt["N"], doubt["theory"], color="C1", label="Theory, slope $-1/2$", zorder=3)
         sizes = np.geomspace(doubt["N"].min(), doubt["N"].max(), 150).astype(int)
-        panel.plot(sizes, expit(one_path(study.spec, eta, sizes)), color="0.25", linewidth=0.5, label="One data set")
+        panel.plot(sizes, expit(one_path(study, eta, sizes)), color="0.25", linewidth=0.5, label="One data set")
         panel.legend(loc="lower left")
         if len(shares) > 1:
             title(panel, index, rf"$\eta={eta:g}$")
@@ -44,26 +33,26 @@ def _doubt_panels(study: Results, width: float) -> Drawing:
     return figure, pd.concat(tables)
 
 
-def independence_observational(studies: Sequence[Results]) -> Drawing:
+def independence_observational(studies: Sequence[FinishedStudy[BivariateSettings]]) -> Drawing:
     figure, numbers = _doubt_panels(studies[0], 3.4)
     figure.axes[0].set_xlabel("Sample size $n$")
     return figure, numbers
 
 
-def independence_mixed(studies: Sequence[Results]) -> Drawing:
+def independence_mixed(studies: Sequence[FinishedStudy[BivariateSettings]]) -> Drawing:
     return _doubt_panels(studies[0], 7.0)
 
 
-def odds_chi_squared(studies: Sequence[Results]) -> Drawing:
+def odds_chi_squared(studies: Sequence[FinishedStudy[BivariateSettings]]) -> Drawing:
     figure, axes = panels(3, height=2.9)
     grid, tables = np.linspace(-6, 10, 321), []
     for index, study in enumerate(studies):
-        eta, panel, curves = study.spec["eta"][len(study.spec["eta"]) // 2], axes[index], []
+        eta, panel, curves = study.settings.eta[len(study.settings.eta) // 2], axes[index], []
         for series, rival in enumerate(("S1", "S2")):
             rows = study.outcome(f"chi_squared_{rival}").query("eta == @eta")
             last = rows.iloc[-1]
             values, shares = study.summaries[last["cell"], last["outcome"]].distribution()
-            offset = printed_offset(study.spec, rival, last["n"], last["m"])
+            offset = printed_offset(study.settings, rival, last["n"], last["m"])
             curve = pd.DataFrame({"rival": rival, "eta": eta, "N": last["N"], "statistic": grid})
             curve["corrected"], curve["printed"] = (np.interp(grid - shift, values, shares) for shift in (0, offset))
             shown, name = curve.iloc[124 + 8 * series :: 16], f"$S^{rival[1]}$"

@@ -5,19 +5,21 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from causalrates.figures.style import GUIDE, Drawing, band, panels, points, stacked, title
-from causalrates.studies.fitting import Results
+from causalrates.figures.style import GUIDE, Drawing, band, panels, points, title
+from causalrates.papers.figures.numbers import stacked
+from causalrates.studies.finished import FinishedStudy
+from causalrates.studies.kinds.graph.settings import GraphSettings
 
 OUTSIDE = "outside the class"
 
 
-def _description(study: Results) -> str:
-    edges, conditions = len(study.spec.get("edges", ())), len(study.spec["conditions"])
+def _description(study: FinishedStudy[GraphSettings]) -> str:
+    edges, conditions = len(study.settings.edges), len(study.settings.conditions)
     rows = f"{conditions} conditions" if conditions > 1 else "observation alone"
-    return f"{len(study.spec['variables'])} variables, {edges or 'no'} edges, {rows}"
+    return f"{len(study.settings.variables)} variables, {edges or 'no'} edges, {rows}"
 
 
-def many_variable_rates(studies: Sequence[Results]) -> Drawing:
+def many_variable_rates(studies: Sequence[FinishedStudy[GraphSettings]]) -> Drawing:
     figure, (scatter, errors, outside) = panels(3, height=3.0)
     tables = []
     for series, study in enumerate(studies):

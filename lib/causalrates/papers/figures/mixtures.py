@@ -6,12 +6,13 @@ import numpy as np
 
 from causalrates.figures.style import Drawing, panels, title
 from causalrates.papers.figures.retention import RETAINED, draw_decay
-from causalrates.studies.fitting import Results
+from causalrates.studies.finished import FinishedStudy
+from causalrates.studies.kinds.retention.settings import RetentionSettings
 
 _CORNERS = np.array([[0, 0], [1, 0], [0.5, np.sqrt(3) / 2]])
 
 
-def mixture_retention(studies: Sequence[Results]) -> Drawing:
+def mixture_retention(studies: Sequence[FinishedStudy[RetentionSettings]]) -> Drawing:
     rates = studies[0].rates
     decays = sorted(set(rates["weight_decay"]))
     figure, axes = panels(3, len(decays), height=2.1 * len(decays) + 0.3, sharex=True, sharey=True)
@@ -33,7 +34,7 @@ def mixture_retention(studies: Sequence[Results]) -> Drawing:
     return figure, rates
 
 
-def mixture_simplex(studies: Sequence[Results]) -> Drawing:
+def mixture_simplex(studies: Sequence[FinishedStudy[RetentionSettings]]) -> Drawing:
     study = studies[0]
     figure, axes = panels(2, 2, height=4.6, width=5.6)
     for index, (rival, rates) in enumerate(study.rates.groupby("rival", sort=False)):
@@ -50,7 +51,7 @@ def mixture_simplex(studies: Sequence[Results]) -> Drawing:
             linewidths=0.5,
         )
         panel.clabel(lines, fontsize="x-small", fmt="%.2g")
-        for corner, component in zip(_CORNERS, study.spec["mixture"]["components"], strict=True):
+        for corner, component in zip(_CORNERS, study.settings.simulated, strict=True):
             above = corner[1] > 0
             panel.annotate(
                 f"Model {component[1:]}",

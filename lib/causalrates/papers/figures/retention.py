@@ -8,26 +8,14 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from causalrates.confidence.testing import NullLaws, observational_critical_value
-from causalrates.figures.style import (
-    GUIDE,
-    Drawing,
-    panels,
-    points,
-    power_of_ten,
-    stacked,
-    theory_over_simulation,
-    title,
-)
-from causalrates.graphs.dags import Dag, edges_of, parse_dag
+from causalrates.figures.style import GUIDE, Drawing, panels, points, power_of_ten, theory_over_simulation, title
+from causalrates.graphs.dags import edges_of
 from causalrates.graphs.equivalence import essential_graph
-from causalrates.studies.cells import retention_variables
-from causalrates.studies.fitting import Results
+from causalrates.papers.figures.numbers import stacked
+from causalrates.studies.finished import FinishedStudy
+from causalrates.studies.kinds.retention.settings import RetentionSettings
 
 RETAINED = "Share of sets that retain it"
-
-
-def _dags(study: Results) -> dict[str, Dag]:
-    return {name: parse_dag(text, retention_variables(study.spec)) for name, text in study.spec["models"].items()}
 
 
 def _vee(graph: np.ndarray, names: Sequence[str]) -> str:
@@ -41,8 +29,8 @@ def _vee(graph: np.ndarray, names: Sequence[str]) -> str:
     return f"{names[left]} {links[0]} {names[middle]} {links[1]} {names[right]}"
 
 
-def _table_one(study: Results) -> pd.DataFrame:
-    names, dags = retention_variables(study.spec), _dags(study)
+def _table_one(study: FinishedStudy[RetentionSettings]) -> pd.DataFrame:
+    names, dags = study.settings.variables, study.settings.dags
     classes = pd.factorize(pd.Series([essential_graph(dag).tobytes() for dag in dags.values()]))[0] + 1
     orderings = [sorted(nx.all_topological_sorts(nx.DiGraph(edges_of(dag)))) for dag in dags.values()]
     columns = {"Model": range(1, len(dags) + 1), "Class": classes}
@@ -52,7 +40,7 @@ def _table_one(study: Results) -> pd.DataFrame:
     )
 
 
-def retention_matrix(studies: Sequence[Results]) -> Drawing:
+def retention_matrix(studies: Sequence[FinishedStudy[RetentionSettings]]) -> Drawing:
     rates, table = studies[0].rates, _table_one(studies[0])
     figure, (text, heat) = panels(2, height=3.9, width_ratios=[0.72, 1])
     estimate, theory = (
@@ -102,7 +90,7 @@ def draw_decay(axes: Axes, rates: pd.DataFrame, transition: float | None) -> Non
     axes.set(ylim=(-0.03, 1.03))
 
 
-def retention_by_decay(studies: Sequence[Results]) -> Drawing:
+def retention_by_decay(studies: Sequence[FinishedStudy[RetentionSettings]]) -> Drawing:
     figure, axes = panels(3, height=2.7, sharey=True)
     rates = pd.concat([study.rates for study in studies])
     pairs = {"m5": "Model 5 against 1", "m2": "Model 2 against 1", "rival": "Four variables"}
@@ -117,12 +105,12 @@ def retention_by_decay(studies: Sequence[Results]) -> Drawing:
     return figure, stacked(studies, [study.rates for study in studies])
 
 
-def coverage(studies: Sequence[Results]) -> Drawing:
+def coverage(studies: Sequence[FinishedStudy[RetentionSettings]]) -> Drawing:
     figure, axes = panels(2, sharey=True, sharex=True)
     tables = []
     for series, study in enumerate(studies):
-        ((name, dag),) = _dags(study).items()
-        in_degrees, level, parts = tuple(dag.sum(axis=0).tolist()), study.spec["level"], []
+        ((name, dag),) = study.settings.dags.items()
+        in_degrees, level, parts = tuple(dag.sum(axis=0).tolist()), study.settings.level, []
         for panel, calibration in zip(axes, ("chi2", "exact"), strict=True):
             rows = study.outcome(f"{calibration}:{name}").rename(columns={"mean": "estimate"})
             theory = []
@@ -155,14 +143,14 @@ def coverage(studies: Sequence[Results]) -> Drawing:
     return figure, stacked(studies, tables)
 
 
-def triangulation(studies: Sequence[Results]) -> Drawing:
-    study, names = studies[0], retention_variables(studies[0].spec)
+def triangulation(studies: Sequence[FinishedStudy[RetentionSettings]]) -> Drawing:
+    study, names = studies[0], studies[0].settings.variables
     figure, (axes,) = panels(1, width=5.0)
     for series, (rival, rates) in enumerate(study.rates.groupby("rival", sort=False)):
         order = rates["order"].iloc[0]
         note = "the truth" if order == np.inf else f"$c={order:.0f}$"
         theory_over_simulation(
-            axes, rates, "n", series, f"{_vee(essential_graph(_dags(study)[rival]), names)},  {note}"
+            axes, rates, "n", series, f"{_vee(essential_graph(study.settings.dags[rival]), names)},  {note}"
         )
     axes.axhline(0.95, **GUIDE)
     axes.set(xscale="log", xlabel="Size of the study, $n$", ylabel="Share of studies that retain the class")

@@ -17,9 +17,9 @@ from causalrates.rates.divergence import Design
 from causalrates.rates.search import Rivals
 from causalrates.scores.prior import Hyperparameters
 from causalrates.scores.textbook import score_table
-from causalrates.studies.cells import Cell, graph_setup
-from causalrates.studies.evaluation import Evaluator, Outcome
-from causalrates.studies.specs import Spec
+from causalrates.studies.kind import Evaluator, Outcome
+from causalrates.studies.kinds.graph.settings import GraphSettings
+from causalrates.studies.scatters import ScatterCell
 
 CLOSEST, OUTSIDE = "closest rival", "outside the class"
 
@@ -57,11 +57,10 @@ def _log_odds(
     return odds
 
 
-def evaluator(spec: Spec, cell: Cell) -> Evaluator:
-    model, interventions, shares = graph_setup(spec)
+def evaluator(settings: GraphSettings, cell: ScatterCell) -> Evaluator:
+    model, interventions, shares = settings.model, settings.interventions, settings.shares
     design, truth, names = Design(model, interventions, "zero"), model.dag, model.names
-    # Paper A's BGe prior, with the means known to be zero.
-    prior = Hyperparameters(float(spec["prior"].get("alpha", 2.5)), 2.0 * spec["prior"].get("beta", 0.5), math.inf)
+    prior = Hyperparameters(settings.prior.alpha, 2.0 * settings.prior.beta, math.inf)  # the means are known to be zero
     closest = Rivals(design, shares).nearest_wrong(truth)
     # Nothing contains a complete DAG: its doubt is exponentially small, and is told by its edges.
     complete = len(edges_of(truth)) == math.comb(len(names), 2)
@@ -71,7 +70,7 @@ def evaluator(spec: Spec, cell: Cell) -> Evaluator:
     edges = parent_masks(np.array(singles, dtype=bool).reshape(-1, *truth.shape))
     labels = [f"{names[cause]} -> {names[effect]}" for cause, effect in edges_of(truth)]
     labels += ["" if closest is None else CLOSEST, "" if complete else OUTSIDE]
-    rows = np.array([source.rows for source in cell.sources], dtype=float)
+    rows = cell.rows
     moments = design.covariances + design.centres[:, :, None] * design.centres[:, None, :]
     centres = _log_odds(rows, design.targeted, (rows[:, None, None] * moments)[None], prior, edges, dags)[:, 0]
 

@@ -4,40 +4,31 @@ import math
 
 import numpy as np
 
-from causalrates.bivariate.evidence import Prior, log_odds_against, pairwise_log_odds
+from causalrates.bivariate.evidence import log_odds_against, pairwise_log_odds
 from causalrates.bivariate.structures import design, model
 from causalrates.bivariate.theory import chi_squared_statistics, log_odds_variance
 from causalrates.models.sampling import packed_entries
-from causalrates.studies.cells import Cell
-from causalrates.studies.evaluation import Evaluator, Outcome
-from causalrates.studies.specs import Spec
+from causalrates.studies.kind import Evaluator, Outcome
+from causalrates.studies.kinds.bivariate.settings import BivariateSettings
+from causalrates.studies.scatters import ScatterCell
 
 CONFIDENT = 0.95
 
 
-def prior_of(spec: Spec) -> Prior:
-    return Prior(**{"lam" if key == "lambda" else key: value for key, value in spec["prior"].items()})
-
-
-def parameters_of(spec: Spec) -> tuple[str, float, list[float], float]:
-    """The leading arguments of the functions in `bivariate`."""
-    return spec["truth"], spec["w"], spec["variances"], spec["intervention_value"]
-
-
-def expected_statistics(spec: Spec, n: int, m: int) -> tuple[np.ndarray, np.ndarray]:
-    truth, w, variances, y = parameters_of(spec)
+def expected_statistics(settings: BivariateSettings, n: int, m: int) -> tuple[np.ndarray, np.ndarray]:
+    truth, w, variances, y = settings.parameters
     laws = [model(truth, w, variances).law(each) for each in design(y)]
     sx, sy = ((law.covariance + np.outer(law.mean, law.mean))[*packed_entries(2).T][None] for law in laws)
     return n * sx, m * sy
 
 
-def evaluator(spec: Spec, cell: Cell) -> Evaluator:
-    (truth, _, variances, y), prior = parameters_of(spec), prior_of(spec)
+def evaluator(settings: BivariateSettings, cell: ScatterCell) -> Evaluator:
+    (truth, _, variances, y), prior = settings.parameters, settings.prior
     n, m, size = cell.label["n"], cell.label["m"], cell.label["N"]
-    typical = expected_statistics(spec, n, m)
+    typical = expected_statistics(settings, n, m)
     centre = float(log_odds_against(truth, *typical, n, m, prior)[0])
     # Rounded, so that no last bit of a linear solve moves the bins.
-    spread = float(f"{math.sqrt(size * log_odds_variance(*parameters_of(spec), n / size) + 1 / size):.2g}")
+    spread = float(f"{math.sqrt(size * log_odds_variance(*settings.parameters, n / size) + 1 / size):.2g}")
 
     def outcomes(packed: np.ndarray) -> dict[str, Outcome]:
         sx, sy = packed[:3].T, packed[3:].T

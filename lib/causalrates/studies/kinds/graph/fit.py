@@ -7,11 +7,10 @@ import pandas as pd
 
 from causalrates.graphs.dags import edges_of, parse_dag
 from causalrates.rates.rivals import Concentration, concentration
-from causalrates.studies.cells import cells_of, graph_setup
-from causalrates.studies.fitting import fit_line
-from causalrates.studies.graph.outcomes import CLOSEST, OUTSIDE
-from causalrates.studies.specs import Spec
-from causalrates.studies.summary import Summaries
+from causalrates.studies.fitting import Measurements, fit_line
+from causalrates.studies.kinds.graph.outcomes import CLOSEST, OUTSIDE
+from causalrates.studies.kinds.graph.settings import GraphSettings
+from causalrates.studies.scatters import split_rows
 
 
 def _from(points: pd.DataFrame, size: float) -> pd.DataFrame:
@@ -44,16 +43,14 @@ def _power(points: pd.DataFrame, power: float) -> dict[str, object]:
     return {"quantity": "log-log slope", "theory": 0.0 - power, "estimate": line.slope, "std_error": line.std_error}
 
 
-def fit(spec: Spec, cells: pd.DataFrame, summaries: Summaries) -> pd.DataFrame:
-    theory = concentration(*graph_setup(spec), means="zero")
-    counts = {
-        cell.label["N"]: np.array([source.rows for source in cell.sources], dtype=float) for cell in cells_of(spec)
-    }
+def fit(settings: GraphSettings, measured: Measurements) -> dict[str, pd.DataFrame]:
+    theory = concentration(settings.model, settings.interventions, settings.shares, means="zero")
+    counts = {size: np.array(split_rows(size, settings.conditions), dtype=float) for size in settings.sample_sizes}
     expected = {f"{edge.cause} -> {edge.effect}": (edge.power, edge.rival) for edge in theory.edges.itertuples()}
     expected |= {CLOSEST: (math.inf, theory.closest_rival), OUTSIDE: (0.5, None)}
     records = []
-    for outcome, points in cells.groupby("outcome", sort=False):
+    for outcome, points in measured.cells.groupby("outcome", sort=False):
         power, rival = expected[outcome]
         fitted = _exponent(points, theory, rival, counts) if power == math.inf else _power(points, power)
         records.append({"outcome": outcome, "rival": None} | fitted)
-    return pd.DataFrame(records)[["outcome", "quantity", "theory", "estimate", "std_error", "rival"]]
+    return {"rates": pd.DataFrame(records)[["outcome", "quantity", "theory", "estimate", "std_error", "rival"]]}

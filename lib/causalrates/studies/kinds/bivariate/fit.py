@@ -8,25 +8,25 @@ from scipy.special import chdtr
 
 from causalrates.bivariate.evidence import log_odds_against, pairwise_log_odds
 from causalrates.bivariate.theory import exponent, log_odds_variance
-from causalrates.studies.bivariate.outcomes import expected_statistics, parameters_of, prior_of
-from causalrates.studies.fitting import fit_line
-from causalrates.studies.specs import Spec
-from causalrates.studies.summary import Summaries, Summary
+from causalrates.studies.fitting import Measurements, fit_line
+from causalrates.studies.kinds.bivariate.outcomes import expected_statistics
+from causalrates.studies.kinds.bivariate.settings import BivariateSettings
+from causalrates.studies.summary import Summary
 
 
-def predicted_log_odds(spec: Spec, n: int, m: int) -> tuple[float, float]:
+def predicted_log_odds(settings: BivariateSettings, n: int, m: int) -> tuple[float, float]:
     """The centre and the standard deviation of the log odds against the truth, at a finite size.
 
     The centre is their value at the expected statistics, which is −N·D plus the prior's constant.
     """
-    centre = log_odds_against(spec["truth"], *expected_statistics(spec, n, m), n, m, prior_of(spec))[0]
-    return float(centre), math.sqrt((n + m) * log_odds_variance(*parameters_of(spec), n / (n + m)))
+    centre = log_odds_against(settings.truth, *expected_statistics(settings, n, m), n, m, settings.prior)[0]
+    return float(centre), math.sqrt((n + m) * log_odds_variance(*settings.parameters, n / (n + m)))
 
 
-def _lift_by_third(spec: Spec, n: int, m: int) -> float:
+def _lift_by_third(settings: BivariateSettings, n: int, m: int) -> float:
     """How much S3 raises the mean log odds, beyond its part in the centre, by sometimes being the nearer rival."""
-    odds = pairwise_log_odds(*expected_statistics(spec, n, m), n, m, prior_of(spec))
-    gap = abs(odds[1 if spec["truth"] == "S1" else 0, 0])
+    odds = pairwise_log_odds(*expected_statistics(settings, n, m), n, m, settings.prior)
+    gap = abs(odds[1 if settings.truth == "S1" else 0, 0])
     nodes, weights = np.polynomial.hermite_e.hermegauss(40)
     # Half a noncentral χ² has a variance of about twice its mean.
     return float(
@@ -34,19 +34,19 @@ def _lift_by_third(spec: Spec, n: int, m: int) -> float:
     )
 
 
-def _fit_one_share(spec: Spec, eta: float, points: pd.DataFrame) -> dict[str, object]:
+def _fit_one_share(settings: BivariateSettings, eta: float, points: pd.DataFrame) -> dict[str, object]:
     sizes, predicted = points["N"].to_numpy(float), points["predicted"].to_numpy()
-    if spec["truth"] == "S3":
+    if settings.truth == "S3":
         # 1 − P has a heavy tail, so its median is fitted. Without observational rows S2 ties with S3.
         quantity, sign, theory = "log-log slope", 1, -0.5 if eta else 0.0
         x, y, errors = (np.array([math.log(size) for size in sizes]), points["median"], points["median_std_error"])
     else:
-        quantity, sign, theory = "exponent", -1, exponent(*parameters_of(spec), eta)
+        quantity, sign, theory = "exponent", -1, exponent(*settings.parameters, eta)
         realised = np.array(
-            [exponent(*parameters_of(spec), n / size) for n, size in zip(points["n"], sizes, strict=True)]
+            [exponent(*settings.parameters, n / size) for n, size in zip(points["n"], sizes, strict=True)]
         )
         x, y, errors = (sizes * realised / theory if theory > 1e-14 else sizes, points["mean"], points["std_error"])
-        predicted = predicted + [_lift_by_third(spec, n, m) for n, m in zip(points["n"], points["m"], strict=True)]
+        predicted = predicted + [_lift_by_third(settings, n, m) for n, m in zip(points["n"], points["m"], strict=True)]
     y, errors = y.to_numpy(), errors.to_numpy()
     # Start at the first size from which the predicted curve is straight to within a third of the error.
     for start in range(max(len(sizes) - 1, 1)):
@@ -63,13 +63,16 @@ def _distance_to_chi_squared(summary: Summary) -> float:
     return float(abs(shares - chdtr(1, np.maximum(values, 0))).max())
 
 
-def fit(spec: Spec, cells: pd.DataFrame, summaries: Summaries) -> pd.DataFrame:
-    """The table of rates. Adds predictions, and Kolmogorov distances from χ²₁, to `cells`."""
+def fit(settings: BivariateSettings, measured: Measurements) -> dict[str, pd.DataFrame]:
+    """The table of rates. Adds predictions, and Kolmogorov distances from χ²₁, to the cells."""
+    cells, summaries = measured.cells.copy(), measured.summaries
     against = cells["outcome"] == "against"
-    predictions = [predicted_log_odds(spec, n, m) for n, m in cells.loc[against, ["n", "m"]].itertuples(index=False)]
+    predictions = [
+        predicted_log_odds(settings, n, m) for n, m in cells.loc[against, ["n", "m"]].itertuples(index=False)
+    ]
     cells.loc[against, ["predicted", "predicted_deviation"]] = predictions
     for row, key in zip(cells.index, summaries, strict=True):
         if key[1].startswith("chi_squared"):
             cells.loc[row, "distance"] = _distance_to_chi_squared(summaries[key])
     shares = cells[against].groupby("eta", sort=False)
-    return pd.DataFrame([_fit_one_share(spec, eta, points) for eta, points in shares])
+    return {"rates": pd.DataFrame([_fit_one_share(settings, eta, points) for eta, points in shares]), "cells": cells}

@@ -1,0 +1,19 @@
+"""Draw a study's own figure as PDF and PNG, and save its numbers."""
+
+from pathlib import Path
+from typing import Any
+
+import job
+from causalrates.figures.style import render
+from causalrates.storage.atomic import write_all
+from causalrates.studies.finished import read_study
+
+
+def main(settings: dict[str, Any], record: Path, pdf: Path, png: Path, numbers: Path) -> None:
+    finished = read_study(record.parent)
+    draw = getattr(finished.study.kind, pdf.stem.partition("-")[2] or "figure")
+    write_all(dict(zip((pdf, png, numbers), render(lambda: draw(finished), settings["style"]), strict=True)))
+
+
+if __name__ == "__main__":
+    job.run(main)
