@@ -1,6 +1,5 @@
 import dataclasses
 import itertools
-from importlib import import_module
 
 import numpy as np
 import pytest
@@ -9,13 +8,15 @@ from hypothesis import strategies as st
 
 from causalrates.papers.claims import paper_a
 from causalrates.papers.claims.verdicts import Claim, near
-from causalrates.studies import specs
-from causalrates.studies.cells import cells_of
-from causalrates.studies.evaluation import Outcome, evaluate, summarise
-from causalrates.studies.fitting import Results, cell_table
-from causalrates.studies.sharding import cost_of, shard_spans
+from causalrates.studies.evaluation import evaluate
+from causalrates.studies.finished import FinishedStudy
+from causalrates.studies.fitting import fitted_tables
+from causalrates.studies.kind import Outcome
+from causalrates.studies.sharding import shard_spans
 from causalrates.studies.simulation import simulate
+from causalrates.studies.study import Study
 from causalrates.studies.summary import merge
+from causalrates.studies.tally import summarise
 from oracles import letters, random_weights
 
 PAIR = {
@@ -28,15 +29,17 @@ PAIR = {
 }
 
 
-def run(given_spec, seed=1):
+def study_of(given, seed=1):
+    return Study.from_record(given | {"study": "studies/test", "seed": seed})
+
+
+def run(given, seed=1):
     """The workflow's chain, in memory."""
-    spec, summaries = specs.resolve("studies", "test", given_spec, seed), {}
-    outcomes, fit = (import_module(f"causalrates.studies.{spec['kind']}.{step}") for step in ("outcomes", "fit"))
-    for span in shard_spans(spec, cost_of(spec)):
-        drawn = (packed for _, packed in simulate(specs.for_simulation(spec), *span))
-        merge(summaries, evaluate(spec, outcomes.evaluator, *span, drawn))
-    cells = cell_table(cells_of(spec), summaries)
-    return Results(spec, fit.fit(spec, cells, summaries), cells, summaries)
+    study, summaries = study_of(given, seed), {}
+    design = Study.from_record(study.simulation_record())
+    for span in shard_spans(study):
+        merge(summaries, evaluate(study, *span, (packed for _, packed in simulate(design, *span))))
+    return FinishedStudy(study, fitted_tables(study, summaries), summaries)
 
 
 @given(st.integers(0, 1000), st.floats(-1e6, 1e6), st.floats(0.01, 100))
@@ -67,14 +70,12 @@ def test_shards_and_other_cells_change_no_number():
 
 @given(st.integers(2, 3_000_000), st.integers(2, 3_000_000), st.integers(1, 9))
 def test_shards_tile_the_replicates_and_stay_put(before, after, count):
-    old, new = (
-        specs.resolve("studies", "x", PAIR | {"replicates": size, "shards": count}, 1) for size in (before, after)
-    )
-    finished = shard_spans(old, cost_of(old))
-    spans = shard_spans(new, cost_of(new), finished)
+    old, new = (study_of(PAIR | {"replicates": size, "shards": count}) for size in (before, after))
+    finished = shard_spans(old)
+    spans = shard_spans(new, finished)
     assert spans[0][0] == 0 and spans[-1][1] == after and all(a[1] == b[0] for a, b in itertools.pairwise(spans))
     # Jobs on a cluster plan again while shards appear, in any order.
-    assert shard_spans(new, cost_of(new), finished + spans[::2]) == spans
+    assert shard_spans(new, finished + spans[::2]) == spans
 
 
 @pytest.mark.parametrize("truth", ["S1", "S2"])
@@ -133,7 +134,7 @@ def test_a_wrong_exponent_turns_the_verdict(monkeypatch):
         return next(paper_a.exponent_claims("test", results)).verdict
 
     assert verdict(study) == "reproduced"
-    assert verdict(dataclasses.replace(study, rates=study.rates.assign(std_error=0.01))) == "inconclusive"
+    assert verdict(dataclasses.replace(study, tables={"rates": study.rates.assign(std_error=0.01)})) == "inconclusive"
     monkeypatch.setattr(paper_a, "exponent", lambda *arguments: 1.01 * true_exponent(*arguments))
     assert verdict(study) == "not_reproduced"
 

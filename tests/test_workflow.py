@@ -11,8 +11,7 @@ import pandas as pd
 import pytest
 import yaml
 
-from causalrates.studies import specs
-from causalrates.studies.cells import cells_of
+from causalrates.studies.configured import configured_studies
 from oracles import ROOT
 from projects import ALL_KINDS, PAIR, Project
 
@@ -92,7 +91,8 @@ def test_an_edit_reruns_what_it_affects_and_nothing_else(tmp_path):
         ("models/sampling.py", "# a comment\n", {}),
         ("planning/menu.py", "UNUSED = 1\n", {}),
         ("figures/journal.mplstyle", "axes.grid: True\n", after("study_figure")),
-        ("studies/fitting.py", "UNUSED = 1\n", after("fit")),
+        ("studies/kinds/graph/settings.py", "UNUSED = 1\n", {}),
+        ("studies/kinds/bivariate/fit.py", "UNUSED = 1\n", after("fit")),
         ("scores/conjugate.py", "UNUSED = 1\n", after("evaluate")),
         ("models/sampling.py", "UNUSED = 1\n", CHAIN),
     ]:
@@ -210,8 +210,8 @@ def test_a_failed_analysis_keeps_its_earlier_results(tmp_path):
 def test_the_cluster_config_asks_for_a_billion_replicates(tmp_path):
     paper = yaml.safe_load((ROOT / "config/cluster.yaml").read_text())["paper"]
     studies = yaml.safe_load((ROOT / "config/config.yaml").read_text())["paper"]["studies"]
-    resolved = [specs.resolve("paper", name, given, 1, paper["scale"]) for name, given in studies.items()]
-    assert sum(spec["replicates"] * len(cells_of(spec)) for spec in resolved) >= 1e9
+    resolved = configured_studies({"seed": 1, "paper": paper | {"studies": studies}}).values()
+    assert sum(study.replicates * len(study.all_cells()) for study in resolved) >= 1e9
     assert len(studies) < Project(tmp_path, {}, paper=paper).run("all", "--dry-run")["simulate"] < 200
 
 

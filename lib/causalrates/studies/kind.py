@@ -6,6 +6,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar, runtime_checkable
 
 import numpy as np
@@ -108,7 +109,7 @@ class StudyKind(Protocol[SettingsT, CellT]):
     """
 
     settings: type[SettingsT]
-    schema: Mapping[str, Any] | Path = {}
+    schema: Mapping[str, Any] | Path = MappingProxyType({})
     tables: tuple[str, ...] = ("rates",)
     further_figures: tuple[str, ...] = ()
     block_size: int = 1
@@ -130,7 +131,7 @@ class StudyKind(Protocol[SettingsT, CellT]):
         return ()
 
     def design(self, settings: SettingsT) -> SettingsT:
-        """The settings without what the stored statistics do not depend on, beyond `evaluation_only` fields."""
+        """The settings without what the stored statistics do not depend on, beyond `EVALUATION_ONLY` fields."""
         return settings
 
     @abstractmethod

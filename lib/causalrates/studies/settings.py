@@ -10,11 +10,8 @@ from causalrates.errors import InputError, suggestion
 
 Config = dict[str, Any]
 Value = TypeVar("Value")
-
-
-def evaluation_only(default: Value) -> Value:
-    """A field that the simulation does not read, so that a change to it keeps the stored statistics."""
-    return dataclasses.field(default=default, metadata={"evaluation_only": True})
+# The `metadata` of a field that the simulation does not read, so that a change to it keeps the stored statistics.
+EVALUATION_ONLY = {"evaluation_only": True}
 
 
 def spaced(values: Any) -> tuple[float, ...]:

@@ -1,10 +1,10 @@
 """The settings of a two-variable study."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from causalrates.bivariate.prior import BivariatePrior
 from causalrates.errors import InputError
-from causalrates.studies.settings import evaluation_only
+from causalrates.studies.settings import EVALUATION_ONLY
 
 BGE = BivariatePrior()
 
@@ -17,7 +17,7 @@ class BivariateSettings:
     variances: tuple[float, ...] = (1.0, 1.0)
     intervention_value: float = 1.5
     eta: tuple[float, ...] = (1.0,)
-    prior: BivariatePrior = evaluation_only(BGE)
+    prior: BivariatePrior = field(default=BGE, metadata=EVALUATION_ONLY)
 
     def __post_init__(self) -> None:
         if (self.truth == "S3") != (self.w == 0):

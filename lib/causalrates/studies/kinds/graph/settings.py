@@ -7,7 +7,7 @@ import numpy as np
 
 from causalrates.models.linear import Intervention, LinearModel
 from causalrates.studies.scatters import Condition, check_variables, shares_of
-from causalrates.studies.settings import evaluation_only
+from causalrates.studies.settings import EVALUATION_ONLY
 
 MOST_GRAPH_VARIABLES = 8
 
@@ -37,7 +37,7 @@ class GraphSettings:
     edges: tuple[Edge, ...] = ()
     variances: Mapping[str, float] = field(default_factory=dict)
     conditions: tuple[Condition, ...] = (Condition(),)
-    prior: GraphPrior = evaluation_only(BGE)
+    prior: GraphPrior = field(default=BGE, metadata=EVALUATION_ONLY)
 
     def __post_init__(self) -> None:
         check_variables("graph", len(self.variables), MOST_GRAPH_VARIABLES)

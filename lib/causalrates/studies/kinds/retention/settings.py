@@ -1,7 +1,7 @@
 """The settings of a retention study."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import combinations
 
 import numpy as np
@@ -10,7 +10,7 @@ from causalrates.defaults import LEVEL
 from causalrates.errors import InputError, suggestion
 from causalrates.graphs.dags import Dag, parse_dag, variables_in
 from causalrates.studies.scatters import check_variables
-from causalrates.studies.settings import Spaced, evaluation_only
+from causalrates.studies.settings import EVALUATION_ONLY, Spaced
 
 MOST_RETENTION_VARIABLES = 20
 
@@ -54,9 +54,9 @@ class RetentionSettings:
     mixture: Mixture | None = None
     signal: Spaced = (1.0,)
     decay: Spaced | None = None
-    rivals: tuple[str, ...] = evaluation_only(())
-    level: float = evaluation_only(LEVEL)
-    calibration: str = evaluation_only("exact")
+    rivals: tuple[str, ...] = field(default=(), metadata=EVALUATION_ONLY)
+    level: float = field(default=LEVEL, metadata=EVALUATION_ONLY)
+    calibration: str = field(default="exact", metadata=EVALUATION_ONLY)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "sample_sizes", tuple(sorted(self.sample_sizes)))
