@@ -147,19 +147,23 @@ def measurement_settings(wildcards):
 
 def study_settings(script, step, **more):
     """For a job on the whole study, which runs the kind's code up to `step`."""
-    return lambda wildcards: job_settings(["simulate.py", script], study_jobs.whole_study(study(wildcards), step) | more)
+    return lambda wildcards: job_settings(
+        ["simulate.py", script], study_jobs.whole_study(study(wildcards), step) | more
+    )
 
 
 # The papers
 
 
 def paper_results(names):
-    return [f"results/paper/{name}/{file}" for name in names for file in study_jobs.result_files(STUDIES[f"paper/{name}"])]
+    return [
+        f"results/paper/{name}/{file}" for name in names for file in study_jobs.result_files(STUDIES[f"paper/{name}"])
+    ]
 
 
 def figure_settings(wildcards):
-    module = f"causalrates.papers.figures.{FIGURES[wildcards.figure].module}"
-    return job_settings(["figure.py"], {"module": module, "style": SETTINGS["style"]}, [module])
+    source = f"causalrates.papers.figures.{FIGURES[wildcards.figure].module}"
+    return job_settings(["figure.py"], {"module": source, "style": SETTINGS["style"]}, [source])
 
 
 # Analyses and plans
@@ -183,7 +187,9 @@ def data_files(section):
 
 
 def data_settings(script, section):
-    return lambda wildcards: job_settings([script], {"spec": {"seed": SETTINGS["seed"]} | entry(section, wildcards.name)})
+    return lambda wildcards: job_settings(
+        [script], {"spec": {"seed": SETTINGS["seed"]} | entry(section, wildcards.name)}
+    )
 
 
 def data_memory(section):

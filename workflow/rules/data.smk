@@ -31,8 +31,7 @@ rule analyse:
         script=python_script("analyse.py"),
         settings=data_settings("analyse.py", "analyses"),
     shell:
-        "{params.script} --settings {params.settings:q}"
-        " --report {output.report:q} 2>&1 | tee {log:q}"
+        "{params.script} --settings {params.settings:q} --report {output.report:q} 2>&1 | tee {log:q}"
 
 
 rule plan:
@@ -55,5 +54,4 @@ rule plan:
         script=python_script("plan.py"),
         settings=data_settings("plan.py", "plans"),
     shell:
-        "{params.script} --settings {params.settings:q}"
-        " --report {output.report:q} 2>&1 | tee {log:q}"
+        "{params.script} --settings {params.settings:q} --report {output.report:q} 2>&1 | tee {log:q}"

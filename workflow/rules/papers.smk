@@ -3,7 +3,12 @@ rule figure:
         studies=lambda wildcards: paper_results(FIGURES[wildcards.figure].studies),
     output:
         pdf="paper_figures/{figure}.pdf",
-        png=report("paper_figures/{figure}.png", caption="../report/figure.rst", category=lambda wildcards: FIGURES[wildcards.figure].topic, labels={"figure": "{figure}"}),
+        png=report(
+            "paper_figures/{figure}.png",
+            caption="../report/figure.rst",
+            category=lambda wildcards: FIGURES[wildcards.figure].topic,
+            labels={"figure": "{figure}"},
+        ),
         numbers="paper_figures/{figure}.csv",
     log:
         "logs/figures/{figure}.log",
@@ -29,7 +34,9 @@ rule claims:
     input:
         studies=paper_results(SETTINGS["paper"]["studies"]),
     output:
-        claims=report("results/claims.csv", caption="../report/claims.rst", category="Claims", labels={"table": "claims"}),
+        claims=report(
+            "results/claims.csv", caption="../report/claims.rst", category="Claims", labels={"table": "claims"}
+        ),
         record="results/provenance.json",
     log:
         "logs/claims.log",

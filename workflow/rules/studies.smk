@@ -25,8 +25,7 @@ rule simulate:
         script=python_script("simulate.py"),
         settings=simulation_settings,
     shell:
-        "{params.script} --settings {params.settings:q}"
-        " --shard {output.shard:q} 2>&1 | tee {log:q}"
+        "{params.script} --settings {params.settings:q} --shard {output.shard:q} 2>&1 | tee {log:q}"
 
 
 rule evaluate:
@@ -70,8 +69,7 @@ rule measure:
         script=python_script("measure.py"),
         settings=measurement_settings,
     shell:
-        "{params.script} --settings {params.settings:q}"
-        " --outcomes {output.outcomes:q} 2>&1 | tee {log:q}"
+        "{params.script} --settings {params.settings:q} --outcomes {output.outcomes:q} 2>&1 | tee {log:q}"
 
 
 rule aggregate:
@@ -136,7 +134,12 @@ rule study_figure:
         record="results/{study}/provenance.json",
     output:
         pdf="results/{study}/{overview}.pdf",
-        png=report("results/{study}/{overview}.png", caption="../report/study.rst", category="Studies", labels={"study": "{study}", "figure": "{overview}"}),
+        png=report(
+            "results/{study}/{overview}.png",
+            caption="../report/study.rst",
+            category="Studies",
+            labels={"study": "{study}", "figure": "{overview}"},
+        ),
         numbers="results/{study}/{overview}.csv",
     log:
         "logs/{study}/{overview}.log",

@@ -1,4 +1,7 @@
-"""Two variables (paper A). S1 is X2 → X1, S2 is X1 → X2, S3 has no edge; the intervention is do(X2 = y)."""
+"""Two variables (paper A). S1 is X2 → X1, S2 is X1 → X2, S3 has no edge; the intervention is do(X2 = y).
+
+Paper A is "The relative value of interventional and observational samples in Bayesian Causal Linear Gaussian Models".
+"""
 
 import lazy_loader
 

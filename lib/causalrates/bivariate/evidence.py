@@ -72,10 +72,26 @@ def pairwise_log_odds(sx: np.ndarray, sy: np.ndarray, n: int, m: int, prior: Biv
 
 
 def log_posterior(sx: np.ndarray, sy: np.ndarray, n: int, m: int, prior: BivariatePrior | None = None) -> np.ndarray:
-    """log P(S1), log P(S2), log P(S3) for each replicate, under a uniform prior over the three.
+    """The log posterior of the three structures, under a uniform prior over them.
 
-    >>> np.exp(log_posterior(np.zeros((1, 3)), np.zeros((1, 3)), 0, 0)).round(3).tolist()
-    [[0.333, 0.333, 0.333]]
+    Args:
+        sx: Σx₁², Σx₂² and Σx₁x₂ over the observational rows, of shape (replicates, 3).
+        sy: The same over the interventional rows.
+        n: The number of observational rows.
+        m: The number of interventional rows.
+        prior: A `bivariate.Prior`. The default is BGe.
+
+    Returns:
+        log P(S1), log P(S2) and log P(S3), of shape (replicates, 3).
+
+    Example:
+        >>> from causalrates import bivariate
+        >>> sx, sy = bivariate.simulate("S1", 1, [1, 1], 1.5, n=500, m=500, replicates=1, seed=1)
+        >>> np.exp(log_posterior(sx, sy, 500, 500)).round(3).tolist()
+        [[1.0, 0.0, 0.0]]
+
+    Source:
+        Paper A, Theorems G.1 and G.2.
     """
     odds = pairwise_log_odds(sx, sy, n, m, prior or BivariatePrior())
     _normalise(*odds)
@@ -85,7 +101,28 @@ def log_posterior(sx: np.ndarray, sy: np.ndarray, n: int, m: int, prior: Bivaria
 def log_odds_against(
     truth: str, sx: np.ndarray, sy: np.ndarray, n: int, m: int, prior: BivariatePrior | None = None
 ) -> np.ndarray:
-    """log((1 − P)/P) for the structure `truth`, accurate where 1 − P underflows."""
+    """The log odds against one structure, accurate where 1 − P underflows.
+
+    Args:
+        truth: The structure in question: "S1", "S2" or "S3".
+        sx: Σx₁², Σx₂² and Σx₁x₂ over the observational rows, of shape (replicates, 3).
+        sy: The same over the interventional rows.
+        n: The number of observational rows.
+        m: The number of interventional rows.
+        prior: A `bivariate.Prior`. The default is BGe.
+
+    Returns:
+        log((1 − P)/P) for each replicate, where P is the posterior of `truth`.
+
+    Example:
+        >>> from causalrates import bivariate
+        >>> sx, sy = bivariate.simulate("S1", 1, [1, 1], 1.5, n=10**8, m=10**8, replicates=1, seed=1)
+        >>> round(float(log_odds_against("S1", sx, sy, 10**8, 10**8)[0]) / 2e8, 2)
+        -0.31
+
+    Source:
+        Paper A, Theorems G.1 and G.2.
+    """
     index, (odds13, odds23, odds12) = position(truth), pairwise_log_odds(sx, sy, n, m, prior or BivariatePrior())
     if index == 0:
         return _log_sums(-odds12, -odds13)
@@ -93,7 +130,28 @@ def log_odds_against(
 
 
 def log_evidence(sx: np.ndarray, sy: np.ndarray, n: int, m: int, prior: BivariatePrior | None = None) -> np.ndarray:
-    """The log marginal likelihood of each structure. To compare structures at large N, use `log_posterior`."""
+    """The log marginal likelihood of each structure. To compare structures at large N, use `log_posterior`.
+
+    Args:
+        sx: Σx₁², Σx₂² and Σx₁x₂ over the observational rows, of shape (replicates, 3).
+        sy: The same over the interventional rows.
+        n: The number of observational rows.
+        m: The number of interventional rows.
+        prior: A `bivariate.Prior`. The default is BGe.
+
+    Returns:
+        An array of shape (replicates, 3), for S1, S2 and S3.
+
+    Example:
+        >>> from causalrates import bivariate
+        >>> sx, sy = bivariate.simulate("S1", 1, [1, 1], 1.5, n=50, m=0, replicates=1, seed=1)
+        >>> s1, s2, _ = log_evidence(sx, sy, 50, 0)[0]
+        >>> bool(np.isclose(s1, s2))  # BGe cannot tell the direction from observation
+        True
+
+    Source:
+        Paper A, Theorems G.1 and G.2.
+    """
     prior = prior or BivariatePrior()
     odds, two_beta = pairwise_log_odds(sx, sy, n, m, prior), 2.0 * prior.beta
     odds[2] = 0

@@ -10,7 +10,21 @@ from causalrates.errors import InputError
 
 @dataclass(frozen=True)
 class BivariatePrior:
-    """The prior (11). The six shapes are those of (τ1², τ2²) under S1, then S2, then S3; the default is BGe."""
+    """Inverse-gamma priors on the variances, and a normal one on the weight. The default is BGe.
+
+    Args:
+        alpha: The shapes of (τ1², τ2²) under S1, then S2, then S3.
+        beta: Their common scale.
+        lam: The weight's prior variance, over the noise variance of the effect.
+
+    Example:
+        >>> from causalrates import bivariate
+        >>> bivariate.Prior(beta=2).alpha
+        (3.0, 2.5, 2.5, 3.0, 2.5, 2.5)
+
+    Source:
+        Paper A, equation (11).
+    """
 
     alpha: Sequence[float] = (3.0, 2.5, 2.5, 3.0, 2.5, 2.5)
     beta: float = 0.5
@@ -22,6 +36,7 @@ class BivariatePrior:
         object.__setattr__(self, "alpha", tuple(map(float, self.alpha)))
 
     def log_density(self, structure: str, theta: Theta) -> float:
+        """Of θ = (w, τ1², τ2²) under a structure."""
         index, (w, *variances) = position(structure), theta
         density = sum(
             shape * math.log(self.beta) - math.lgamma(shape) - (shape + 1) * math.log(value) - self.beta / value

@@ -41,10 +41,20 @@ def check_counts(n: float, m: float) -> None:
 
 
 def gamma(theta: Theta) -> Theta:
-    """The parameters under S2 with the same observational law as θ under S1; equation (2).
+    """The map from S1 to S2 that keeps the observational law.
 
-    >>> gamma((1.0, 1.0, 1.0))
-    (0.5, 2.0, 0.5)
+    Args:
+        theta: (w, τ1², τ2²) under S1.
+
+    Returns:
+        The parameters under S2.
+
+    Example:
+        >>> gamma((1.0, 1.0, 1.0))
+        (0.5, 2.0, 0.5)
+
+    Source:
+        Paper A, equation (2).
     """
     w, first, second = theta
     total = w * w * second + first
@@ -52,18 +62,66 @@ def gamma(theta: Theta) -> Theta:
 
 
 def gamma_inverse(theta: Theta) -> Theta:
-    """The parameters under S1 with the same observational law as θ under S2."""
+    """The map from S2 to S1 that keeps the observational law.
+
+    Args:
+        theta: (w, τ1², τ2²) under S2.
+
+    Returns:
+        The parameters under S1.
+
+    Example:
+        >>> gamma_inverse((0.5, 2.0, 0.5))
+        (1.0, 1.0, 1.0)
+
+    Source:
+        Paper A, equation (2), inverted.
+    """
     w, second, first = gamma((theta[0], theta[2], theta[1]))
     return w, first, second
 
 
 def gamma_jacobian(theta: Theta) -> float:
-    """The absolute determinant of the derivative of γ at θ."""
+    """How `gamma` changes volume, which carries a prior density from S2 to S1.
+
+    Args:
+        theta: (w, τ1², τ2²) under S1.
+
+    Returns:
+        The absolute determinant of the derivative of γ at θ.
+
+    Example:
+        >>> gamma_jacobian((1.0, 1.0, 1.0))
+        0.5
+
+    Source:
+        Paper A, equation (2), differentiated.
+    """
     return theta[2] / gamma(theta)[1]
 
 
 def mle(structure: str, sx: np.ndarray, sy: np.ndarray, n: int, m: int) -> np.ndarray:
-    """(w, τ1², τ2²) for each replicate; Lemmas A.1 and A.4."""
+    """The maximum-likelihood fit of one structure.
+
+    Args:
+        structure: "S1", "S2" or "S3".
+        sx: Σx₁², Σx₂² and Σx₁x₂ over the observational rows, of shape (replicates, 3).
+        sy: The same over the interventional rows.
+        n: The number of observational rows.
+        m: The number of interventional rows.
+
+    Returns:
+        (w, τ1², τ2²) for each replicate, of shape (replicates, 3).
+
+    Example:
+        >>> from causalrates import bivariate
+        >>> sx, sy = bivariate.simulate("S1", 0.8, [1, 1], 1.5, n=10**8, m=10**8, replicates=1, seed=1)
+        >>> mle("S1", sx, sy, 10**8, 10**8).round(2).tolist()
+        [[0.8, 1.0, 1.0]]
+
+    Source:
+        Paper A, Lemmas A.1 and A.4.
+    """
     (x1, x2, x12), (all1, all2, all12) = np.asarray(sx).T, np.add(sx, sy).T
     fits = (
         lambda: (all12 / all2, (all1 - all12**2 / all2) / (n + m), x2 / n),

@@ -16,12 +16,25 @@ CLOSEST_RIVAL = {"S1": "S2", "S2": "S1"}
 
 
 def exponent(truth: str, w: float, variances: Sequence[float], y: float, eta: Any, rival: str | None = None) -> Any:
-    """D12 under S1 and D21 under S2; with `rival="S3"`, D13 and D23. Zero under S3. `eta` may be an array.
+    """The rate D at which a rival's posterior odds fall, as exp(−N·D).
 
-    The odds of the rival fall as exp(−N·D). Equations (8), (47), (53) and (54).
+    Args:
+        truth: The true structure: "S1", "S2" or "S3".
+        w: The weight of the edge. S3 ignores it.
+        variances: The noise variances (τ1², τ2²).
+        y: The value of the intervention do(X2 = y).
+        eta: The share of observational rows, or an array of shares.
+        rival: The rival structure. By default the one with the edge reversed.
 
-    >>> round(exponent("S1", 1.0, [1, 1], 1.5, 0.5), 3)
-    0.309
+    Returns:
+        D12 under S1 and D21 under S2; with `rival="S3"`, D13 and D23. Zero under S3. It has the shape of `eta`.
+
+    Example:
+        >>> round(exponent("S1", 1.0, [1, 1], 1.5, 0.5), 3)
+        0.309
+
+    Source:
+        Paper A, equations (8), (47), (53) and (54).
     """
     model(truth, w, variances)
     (first, second), eta = variances, np.asarray(eta, dtype=float)
@@ -41,7 +54,25 @@ def exponent(truth: str, w: float, variances: Sequence[float], y: float, eta: An
 
 
 def exponent_per_intervention(truth: str, w: float, variances: Sequence[float], y: float, eta: Any) -> Any:
-    """D(η)/(1 − η), the rate in the number of interventional rows; Remark 6."""
+    """The same rate, counted in interventional rows alone.
+
+    Args:
+        truth: The true structure: "S1", "S2" or "S3".
+        w: The weight of the edge. S3 ignores it.
+        variances: The noise variances (τ1², τ2²).
+        y: The value of the intervention do(X2 = y).
+        eta: The share of observational rows, below 1, or an array of shares.
+
+    Returns:
+        D(η)/(1 − η), in the shape of `eta`.
+
+    Example:
+        >>> round(float(exponent_per_intervention("S1", 1.0, [1, 1], 1.5, 0.5)), 2)
+        0.62
+
+    Source:
+        Paper A, Remark 6.
+    """
     return exponent(truth, w, variances, y, eta) / (1 - np.asarray(eta))
 
 
@@ -52,10 +83,23 @@ def mixing_helps(w: float, variances: Sequence[float], y: float) -> bool:
 
 
 def best_eta(truth: str, w: float, variances: Sequence[float], y: float) -> float:
-    """The observational share with the largest exponent.
+    """The share of observational rows with the largest exponent.
 
-    >>> round(best_eta("S1", 1.0, [1, 4], 0.5), 4)
-    0.288
+    Args:
+        truth: The true structure: "S1" or "S2".
+        w: The weight of the edge, not 0.
+        variances: The noise variances (τ1², τ2²).
+        y: The value of the intervention do(X2 = y).
+
+    Returns:
+        A share from 0 to 1. It is 0 under S1 when observation does not help.
+
+    Example:
+        >>> round(best_eta("S1", 1.0, [1, 4], 0.5), 4)
+        0.288
+
+    Source:
+        Paper A, condition (10) and the maximum of `exponent`.
     """
     if position(truth) == 2 or not w:
         raise InputError("Without an edge the posterior concentrates polynomially at every η, so none is best.")
@@ -73,7 +117,25 @@ def best_eta(truth: str, w: float, variances: Sequence[float], y: float) -> floa
 
 
 def log_odds_variance(truth: str, w: float, variances: Sequence[float], y: float, eta: float) -> float:
-    """V such that the log odds against S1 or S2 have variance N·V, to first order."""
+    """How far the log odds against the truth scatter about −N·D.
+
+    Args:
+        truth: The true structure: "S1", "S2" or "S3".
+        w: The weight of the edge. S3 ignores it.
+        variances: The noise variances (τ1², τ2²).
+        y: The value of the intervention do(X2 = y).
+        eta: The share of observational rows.
+
+    Returns:
+        V such that their variance is N·V, to first order. Zero under S3.
+
+    Example:
+        >>> round(log_odds_variance("S1", 1.0, [1, 1], 1.5, 1.0), 9) == 0  # observation cannot tell S1 from S2
+        True
+
+    Source:
+        It is the variance of one row's log-likelihood ratio against the closest rival; paper A gives only the mean.
+    """
     if position(truth) == 2:
         return 0.0
     shares = np.array([eta, 1 - eta])
@@ -82,10 +144,24 @@ def log_odds_variance(truth: str, w: float, variances: Sequence[float], y: float
 
 
 def observational_limit(truth: str, w: float, variances: Sequence[float], prior: BivariatePrior | None = None) -> float:
-    """The limit of the true structure's posterior without interventions; Theorem 3.1 and Remark 1.
+    """The limit of the true structure's posterior without interventions.
 
-    >>> round(observational_limit("S1", 0.8, [1.3, 0.7], BivariatePrior([3, 2, 4, 2.5, 3, 3], 0.7, 2)), 5)
-    0.95421
+    Args:
+        truth: The true structure: "S1", "S2" or "S3".
+        w: The weight of the edge. S3 ignores it.
+        variances: The noise variances (τ1², τ2²).
+        prior: A `bivariate.Prior`. The default is BGe.
+
+    Returns:
+        A probability: ½ under BGe if there is an edge, and 1 under S3.
+
+    Example:
+        >>> lopsided = BivariatePrior([3, 2, 4, 2.5, 3, 3], 0.7, 2)
+        >>> round(observational_limit("S1", 0.8, [1.3, 0.7], lopsided), 5)
+        0.95421
+
+    Source:
+        Paper A, Theorem 3.1 and Remark 1, corrected as docs/papers.md says.
     """
     if position(truth) == 2:
         return 1.0
@@ -113,6 +189,28 @@ def chi_squared_statistics(
     y: float,
     prior: BivariatePrior | None = None,
 ) -> np.ndarray:
-    """Remark 4's statistic, corrected, for S1 and S2 in each replicate. Each tends to χ²₁ under S3."""
+    """The log odds of S1 and of S2 to S3, scaled and shifted so that each tends to χ²₁ under S3.
+
+    Args:
+        sx: Σx₁², Σx₂² and Σx₁x₂ over the observational rows, of shape (replicates, 3).
+        sy: The same over the interventional rows.
+        n: The number of observational rows.
+        m: The number of interventional rows.
+        variances: The true noise variances (τ1², τ2²).
+        y: The value of the intervention do(X2 = y).
+        prior: A `bivariate.Prior`. The default is BGe.
+
+    Returns:
+        An array of shape (replicates, 2), for S1 and S2.
+
+    Example:
+        >>> from causalrates import bivariate
+        >>> sx, sy = bivariate.simulate("S3", 0, [1, 1], 1.5, n=10**6, m=10**6, replicates=10**5, seed=1)
+        >>> chi_squared_statistics(sx, sy, 10**6, 10**6, [1, 1], 1.5).mean(axis=0).round(1).tolist()
+        [1.0, 1.0]
+
+    Source:
+        Paper A, Remark 4, corrected as docs/papers.md says.
+    """
     prior = prior or BivariatePrior()
     return 2 * pairwise_log_odds(sx, sy, n, m, prior)[:2].T + chi_squared_shifts(variances, y, n, m, prior)

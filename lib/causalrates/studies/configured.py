@@ -27,7 +27,7 @@ def _study(name: str, given: Mapping[str, Any], config: Mapping[str, Any]) -> St
         raise InputError(f"In the study {short_name}: {error}") from None
     # Checked in its place, so that a message names the whole path to the mistake.
     place = f"paper.studies.{short_name}" if section == "paper" else f"studies.{short_name}"
-    validated({place: given}, "the config", {"additionalProperties": rules})
+    given = validated({place: given}, "the config", {"additionalProperties": rules})[place]
     try:
         if "replicates" not in given:
             raise InputError("the key 'replicates' is missing.")

@@ -89,8 +89,8 @@ class Study:
         }
 
     @cached_property
-    def cells(self) -> list[Cell]:
-        """Of a part."""
+    def cells(self) -> list[Any]:
+        """Of a part, as its kind makes them."""
         cells = list(islice(self.kind.cells(self.settings), MOST_CELLS + 1))
         if len(cells) > MOST_CELLS:
             raise InputError(f"A study may have up to {MOST_CELLS:,} cells. Use a coarser grid, or several studies.")
