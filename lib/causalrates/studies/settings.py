@@ -1,5 +1,6 @@
 """Typed settings, to and from the plain values of a config. A setting's default stands in its dataclass alone."""
 
+import contextlib
 import dataclasses
 import functools
 import types
@@ -62,7 +63,10 @@ def _typed(hint: Any, value: Any) -> Any:
 
 
 def _number(hint: type, value: Any) -> Any:
-    if not isinstance(value, int | float) or (hint is int and value != int(value)):
+    if isinstance(value, str):  # YAML reads 1e6 as text
+        with contextlib.suppress(ValueError):
+            value = float(value)
+    if not isinstance(value, int | float) or (hint is int and value % 1 != 0):
         raise InputError(f"{value!r} is not a {'whole ' if hint is int else ''}number.")
     return hint(value)
 
