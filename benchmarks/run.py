@@ -3,9 +3,9 @@
 `make benchmark` runs every group but `large`, which takes half an hour. Linux only.
 """
 
+import csv
 import json
 import os
-import re
 import shutil
 import sys
 import tempfile
@@ -69,14 +69,14 @@ def throughput(folder: Path) -> Iterator[Row]:
 
 
 def job_usage(folder: Path) -> dict[str, Measured]:
-    """The most that a job of each rule and study used, from the logs."""
+    """The most that a job of each rule and study used. Snakemake samples twice a second, so short jobs are left out."""
     usage: dict[str, Measured] = {}
-    for log in (folder / "logs").rglob("*.log"):
-        name, used = (
-            f"{log.parent.name}/{log.stem.split('-')[0]}",
-            re.findall(r"Used (\S+) s .* (\d+) MB", log.read_text()),
-        )
-        usage[name] = Measured(*map(max, usage.get(name, (0, 0)), map(float, used[0])))
+    for path in (folder / "logs").rglob("*.tsv"):
+        (used,) = csv.DictReader(path.read_text().splitlines(), delimiter="\t")
+        name = str(path.relative_to(folder / "logs").with_suffix("")).split("-")[0]
+        if float(used["s"]) > 1:
+            measured = Measured(float(used["cpu_time"]), float(used["max_rss"]) * 2**20 / 1e6)
+            usage[name] = Measured(*map(max, usage.get(name, measured), measured))
     return usage
 
 
@@ -98,7 +98,7 @@ def papers(folder: Path) -> Iterator[Row]:
         usual.seconds,
     )
     after = job_usage(folder)
-    worst = max(before, key=lambda job: after[job].megabytes / before[job].megabytes)
+    worst = max(before.keys() & after.keys(), key=lambda job: after[job].megabytes / before[job].megabytes)
     yield Row(f"Its job that grew most, {worst}, from {before[worst].megabytes:.0f} MB", "workflow", after[worst])
     cluster = HERE.parent / "config" / "cluster.yaml"
     yield Row(

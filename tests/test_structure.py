@@ -10,9 +10,11 @@ import pytest
 import yaml
 
 from causalrates import __version__
-from causalrates.storage.results import read_results
 from causalrates.storage.shards import read_shard, record_of, span_of
+from causalrates.studies.finished import read_study
 from causalrates.studies.simulation import simulate
+from causalrates.studies.stored import identity
+from causalrates.studies.study import Study
 from oracles import ROOT
 
 PACKAGE = ROOT / "lib" / "causalrates"
@@ -43,9 +45,17 @@ def test_conda_and_pip_pin_the_same_versions():
 
 def test_format_1_still_opens_and_its_streams_are_unchanged():
     folder = ROOT / "tests" / "stored" / "format-1"
-    results, (shard,) = read_results(folder), (folder / "shards").iterdir()
+    results, (shard,) = read_study(folder), (folder / "shards").iterdir()
     assert results.summaries[0, "against"].mean == results.outcome("against")["mean"].iloc[0]
     assert results.summaries[0, "against"].count == 40 and len(results.rates) == 1
-    again = simulate(record_of(shard)["settings"]["spec"], *span_of(shard))
+    again = simulate(Study.from_record(record_of(shard)["settings"]["spec"]), *span_of(shard))
     for stored, (_, drawn) in zip(read_shard(shard), again, strict=True):
         assert stored == pytest.approx(np.asarray(drawn), rel=1e-12)
+
+
+def test_format_1_is_taken_for_its_own_study_and_no_other():
+    folder = ROOT / "tests" / "stored" / "format-1"
+    study, summary = read_study(folder).study, record_of(folder / "summary.parquet")["settings"]
+    assert identity("statistics", study, 0, 40).matches(record_of(folder / "shards" / "0-40.parquet")["settings"])
+    assert identity("summaries", study, 0, 40).matches(summary)
+    assert not identity("summaries", Study.from_record(study.record() | {"prior": {"beta": 2}}), 0, 40).matches(summary)

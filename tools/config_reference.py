@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from causalrates.reading.settings import schema
+from causalrates.studies.configured import kind_schema
+from causalrates.studies.study import library_kinds
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "config.md"
 OPENING = """# Config reference
@@ -13,13 +15,13 @@ OPENING = """# Config reference
 job runs. Names of studies, analyses and plans have up to 64 letters, digits, `_` and `-`. Paths start at the folder
 in which the workflow runs. Keys in bold are required.
 
-This page is written from `workflow/schemas/` by `tools/config_reference.py`.
+This page is written from `workflow/schemas/` and each kind's `schema.yaml` by `tools/config_reference.py`.
 """
 
 
 def _rows(part: dict[str, Any], prefix: str = "") -> Iterator[str]:
     for key, rules in part.get("properties", {}).items():
-        if "description" in rules:
+        if isinstance(rules, dict) and "description" in rules:
             name = f"**`{prefix}{key}`**" if key in part.get("required", ()) else f"`{prefix}{key}`"
             meaning = rules["description"].replace("|", r"\|")
             yield f"| {name} | {meaning} |"
@@ -29,6 +31,9 @@ def _rows(part: dict[str, Any], prefix: str = "") -> Iterator[str]:
 
 def reference() -> str:
     parts = [schema(), *(part for part in schema()["$defs"].values() if "title" in part)]
+    for name in library_kinds():
+        rules = kind_schema(name)
+        parts.append(rules | {"title": f"{rules['title']} (`kind: {name}`)"})
     tables = [
         "\n".join([f"\n## {part['title']}\n", "| Key | Meaning |", "|---|---|", *_rows(part), ""]) for part in parts
     ]
