@@ -89,9 +89,9 @@ def test_an_edit_reruns_what_it_affects_and_nothing_else(tmp_path):
     project.configure({"pair": PAIR})
     for file, addition, jobs in [
         ("models/sampling.py", "# a comment\n", {}),
+        ("studies/kinds/graph/settings.py", "UNUSED = 1\n", {}),
         ("planning/menu.py", "UNUSED = 1\n", {}),
         ("figures/journal.mplstyle", "axes.grid: True\n", after("study_figure")),
-        ("studies/kinds/graph/settings.py", "UNUSED = 1\n", {}),
         ("studies/kinds/bivariate/fit.py", "UNUSED = 1\n", after("fit")),
         ("scores/conjugate.py", "UNUSED = 1\n", after("evaluate")),
         ("models/sampling.py", "UNUSED = 1\n", CHAIN),
