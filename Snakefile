@@ -3,12 +3,10 @@ from snakemake.utils import min_version
 min_version("9.20")
 
 
-configfile: Path(workflow.snakefile).parent / "config" / "config.yaml"
-
-
 report: "workflow/report/overview.rst"
 
 
+# This lays the config over the defaults in config/config.yaml. A `configfile:` here would be skipped in a module.
 include: "workflow/rules/common.smk"
 
 

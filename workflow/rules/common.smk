@@ -1,23 +1,33 @@
+import json
 import shutil
 import sys
 from contextlib import contextmanager
+from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
 from snakemake.settings.types import DeploymentMethod
 
-ROOT = Path(workflow.snakefile).resolve().parent.parent.parent
-ENVIRONMENT = str(ROOT / "envs" / "causalrates.yaml")
-if (ROOT / "lib").is_dir():
-    sys.path.insert(0, str(ROOT / "lib"))
+# A clone brings its library. From a git source Snakemake fetches only the rules, and the installed one is used.
+SOURCE = Path(workflow.snakefile).resolve().parents[2]
+if (SOURCE / "lib" / "causalrates").is_dir():
+    sys.path.insert(0, str(SOURCE / "lib"))
+if find_spec("causalrates") is None:
+    raise WorkflowError("These rules need their library. Install it from the same source: pip install git+URL@TAG")
 
 from causalrates.errors import InputError
+from causalrates.locations import ROOT
 from causalrates.papers.figures.catalogue import FIGURES
-from causalrates.reading.settings import validated
+from causalrates.reading.settings_layers import workflow_settings
 from causalrates.studies import jobs as study_jobs
 from causalrates.studies.configured import configured_studies
 from causalrates.tasks.contents import ANALYSIS_FILES, PLAN_FILES, input_files
-from causalrates.tasks.jobs import data_megabytes, job_settings, script_command
+from causalrates.tasks.jobs import data_megabytes, job_settings, require_same_rules, script_command
+from causalrates.tasks.profiles import require_profile
+from causalrates.tasks.receipts import is_current
+
+ENVIRONMENT = str(ROOT / "envs" / "causalrates.yaml")
 
 
 @contextmanager
@@ -29,8 +39,17 @@ def plain_errors():
         raise WorkflowError(str(error)) from None
 
 
+def config_files():
+    """In rising rank: those of `configfile:` in a Snakefile that uses this one, then those of the command line."""
+    given = workflow.config_settings.configfiles
+    return [Path(file) for file in [*workflow.configfiles[len(given) :], *given]]
+
+
 with plain_errors():
-    SETTINGS = validated(config, "the config")
+    require_profile(sys.argv, Path(workflow.main_snakefile), Path(workflow.workdir_init))
+    if SOURCE != ROOT:
+        require_same_rules(lambda name: workflow.source_path(name))
+    SETTINGS = workflow_settings(config, config_files(), workflow.config_settings.config)
     STUDIES = configured_studies(SETTINGS)
 
 
@@ -72,8 +91,8 @@ def study_targets(names):
 
 TARGETS = {
     "studies": study_targets([name for name in STUDIES if name.startswith("studies/")]),
-    "analyses": expand("results/analyses/{name}/{file}", name=list(SETTINGS.get("analyses", ())), file=ANALYSIS_FILES),
-    "plans": expand("results/plans/{name}/{file}", name=list(SETTINGS.get("plans", ())), file=PLAN_FILES),
+    "analyses": [f"results/analyses/{name}/.receipt" for name in SETTINGS.get("analyses", ())],
+    "plans": [f"results/plans/{name}/.receipt" for name in SETTINGS.get("plans", ())],
 }
 
 
@@ -175,21 +194,35 @@ def entry(section, name):
     return SETTINGS[section][name]
 
 
+DATA_RULES = {"analyses": "analyse", "plans": "plan"}
+
+
+def data_job(section, name):
+    return job_settings([f"{DATA_RULES[section]}.py"], {"spec": {"seed": SETTINGS["seed"]} | entry(section, name)})
+
+
+@cache
+def rerun_unless_current(section, name):
+    """By content, which Snakemake's own triggers do not see."""
+    receipt = str(getattr(rules, DATA_RULES[section]).output.receipt).replace("{name}", name)
+    if workflow.is_main_process and not is_current(Path(receipt), json.loads(data_job(section, name))):
+        workflow.dag.forcefiles.add(receipt)
+
+
 def data_files(section):
     def files(wildcards):
         paths = input_files(entry(section, wildcards.name))
         for path in paths:
             if "{" in path:
                 raise WorkflowError(f"Snakemake reads the braces in {path!r} as a wildcard. Rename the file.")
-        return paths
+        rerun_unless_current(section, wildcards.name)
+        return [local(path) for path in paths]  # as the config has them, whatever a module's prefix
 
     return files
 
 
-def data_settings(script, section):
-    return lambda wildcards: job_settings(
-        [script], {"spec": {"seed": SETTINGS["seed"]} | entry(section, wildcards.name)}
-    )
+def data_settings(section):
+    return lambda wildcards: data_job(section, wildcards.name)
 
 
 def data_memory(section):

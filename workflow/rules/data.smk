@@ -1,4 +1,5 @@
-# `update` makes Snakemake keep earlier results when a job fails.
+# Snakemake deletes the outputs of a job that fails, and on a cluster even those marked `update`. So the one output of
+# `analyse` and `plan` is a receipt, and the script replaces the results beside it only once it has succeeded.
 
 
 rule analyses:
@@ -15,8 +16,7 @@ rule analyse:
     input:
         tables=data_files("analyses"),
     output:
-        report=update("results/analyses/{name}/report.html"),
-        files=[update(f"results/analyses/{{name}}/{file}") for file in ANALYSIS_FILES if file != "report.html"],
+        receipt="results/analyses/{name}/.receipt",
     log:
         "logs/analyses/{name}.log",
     benchmark:
@@ -29,17 +29,16 @@ rule analyse:
         runtime=grows(30),
     params:
         script=python_script("analyse.py"),
-        settings=data_settings("analyse.py", "analyses"),
+        settings=data_settings("analyses"),
     shell:
-        "{params.script} --settings {params.settings:q} --report {output.report:q} 2>&1 | tee {log:q}"
+        "{params.script} --settings {params.settings:q} --receipt {output.receipt:q} 2>&1 | tee {log:q}"
 
 
 rule plan:
     input:
         tables=data_files("plans"),
     output:
-        report=update("results/plans/{name}/report.html"),
-        files=[update(f"results/plans/{{name}}/{file}") for file in PLAN_FILES if file != "report.html"],
+        receipt="results/plans/{name}/.receipt",
     log:
         "logs/plans/{name}.log",
     benchmark:
@@ -52,6 +51,23 @@ rule plan:
         runtime=grows(30),
     params:
         script=python_script("plan.py"),
-        settings=data_settings("plan.py", "plans"),
+        settings=data_settings("plans"),
     shell:
-        "{params.script} --settings {params.settings:q} --report {output.report:q} 2>&1 | tee {log:q}"
+        "{params.script} --settings {params.settings:q} --receipt {output.receipt:q} 2>&1 | tee {log:q}"
+
+
+# These run nothing. They let a target, or a rule of yours, ask for a result by its name.
+rule analysis_files:
+    input:
+        rules.analyse.output.receipt,
+    output:
+        [update(f"results/analyses/{{name}}/{file}") for file in ANALYSIS_FILES],
+    localrule: True
+
+
+rule plan_files:
+    input:
+        rules.plan.output.receipt,
+    output:
+        [update(f"results/plans/{{name}}/{file}") for file in PLAN_FILES],
+    localrule: True

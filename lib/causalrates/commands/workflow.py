@@ -9,6 +9,8 @@ import click
 from causalrates.commands.options import PATH
 from causalrates.errors import InputError, listed
 from causalrates.locations import PACKAGE, ROOT
+from causalrates.storage.atomic import write_all
+from causalrates.tasks.profiles import with_shipped_profile
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
@@ -19,7 +21,7 @@ def run(arguments: tuple[str, ...]) -> None:
     ahead: list[str] = []
     rest: list[str] = []
     option = ""
-    for argument in arguments:
+    for argument in with_shipped_profile(arguments):
         is_target = option.startswith("--configfile") and argument in ("studies", "analyses", "plans")
         (ahead if is_target else rest).append(argument)
         option = argument if argument.startswith("-") else option
@@ -29,12 +31,16 @@ def run(arguments: tuple[str, ...]) -> None:
 
 @click.command()
 @click.argument("folder", default=".", type=PATH)
-def init(folder: Path) -> None:
+@click.option("--profiles", is_flag=True, help="Write the cluster profiles instead, to be edited.")
+def init(folder: Path, profiles: bool) -> None:
     """Write a commented config, an example table and a model to plan from."""
-    from causalrates.storage.atomic import write_all
-
-    names = ("mine.yaml", "example.csv", "model.yaml")
-    if present := [folder / name for name in names if (folder / name).exists()]:
+    if profiles:
+        sources = {folder / path.relative_to(ROOT): path for path in sorted(ROOT.glob("profiles/*/*"))}
+    else:
+        sources = {folder / name: PACKAGE / "examples" / name for name in ("mine.yaml", "example.csv", "model.yaml")}
+    if present := [path for path in sources if os.path.lexists(path)]:
         raise InputError(f"Nothing was written, so as not to replace {listed(present)}.")
-    write_all({folder / name: (PACKAGE / "examples" / name).read_bytes() for name in names})
-    click.echo(f"Wrote {listed(folder / name for name in names)}. The top of each YAML file says how to run it.")
+    write_all({path: source.read_bytes() for path, source in sources.items()})
+    for script in (path for path in sources if path.suffix == ".sh"):
+        script.chmod(script.stat().st_mode | 0o111)
+    click.echo(f"Wrote {listed(sources)}. The top of each YAML file says how to {'adapt' if profiles else 'run'} it.")

@@ -19,6 +19,10 @@ _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "
 _TYPE_NAMES = {str: "string", bool: "boolean", int: "integer", float: "number"}
 
 
+def is_empty(value: Any) -> bool:
+    return value is None or (isinstance(value, Unquoted) and value in _NOTHING)
+
+
 def _applying(rules: Rules | bool, value: Any, definitions: Rules) -> Iterator[Rules]:
     """These rules, and all that they refer to or offer as alternatives."""
     if isinstance(rules, bool):
@@ -78,8 +82,7 @@ def _mapping(value: Mapping[Any, Any], applying: Sequence[Rules], definitions: R
     for key, item in ((str(key), item) for key, item in value.items()):
         named = [rules["properties"][key] for rules in applying if key in rules.get("properties", ())]
         others = [rules.get("additionalProperties", True) for rules in applying]
-        empty = isinstance(item, Unquoted) and item in _NOTHING
-        converted = None if empty else typed(item, named or others, definitions)
+        converted = None if is_empty(item) else typed(item, named or others, definitions)
         # An empty setting is no setting. But a stray piece of one, such as the 000 of 50,000, is kept to be refused.
         if converted is not None or (not named and (closed or stray_key_advice(key))):
             result[key] = converted

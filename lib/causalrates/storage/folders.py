@@ -55,6 +55,13 @@ def _as_written(folder: Path, written: Mapping[str, list[str]]) -> list[str]:
     return [name for name in inside if (folder / name).is_file() and checksum(folder / name) in written[name]]
 
 
+def is_complete(folder: Path) -> bool:
+    """Whether the folder has a record, and every file of it."""
+    return (folder / RECORD).is_file() and all(
+        (folder / name).is_file() for own in _record(folder).values() for name in own
+    )
+
+
 def _refuse_others(folder: Path, command: str, names: Iterable[str], record: Record) -> None:
     own = _as_written(folder, record.get(command, {}))
     in_the_way = [name for name in names if os.path.lexists(folder / name) and name not in own]

@@ -3,16 +3,30 @@
 import json
 import shlex
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from causalrates.errors import InputError
 from causalrates.inference.exact.limits import MOST_EXACT, memory_needed
 from causalrates.locations import ROOT
 from causalrates.storage.fingerprint import fingerprint, module_file
 
 SCRIPTS = ROOT / "workflow" / "scripts"
 USUAL_VARIABLES = {"analyses": 21, "plans": 12}
+
+
+def require_same_rules(fetch: Callable[[str], str]) -> None:
+    """Rules from a git source start the installed scripts, so both must be of one version.
+
+    `fetch` gives the path of a copy of the source's rule file.
+    """
+    for own in sorted((ROOT / "workflow" / "rules").glob("*.smk")):
+        if Path(fetch(own.name)).read_text("utf-8").split() != own.read_text("utf-8").split():
+            raise InputError(
+                f"The workflow's {own.name} differs from that of the causalrates installed in {ROOT}. "
+                "Install the version that the module names: pip install git+URL@TAG"
+            )
 
 
 def script_command(script: str, threads: int, in_conda: bool) -> str:
