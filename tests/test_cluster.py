@@ -3,13 +3,16 @@
 import io
 import json
 import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from oracles import ROOT
-from projects import Project
+from projects import PAIR, Project
 
 pytestmark = pytest.mark.cluster
 SLURM = ["--workflow-profile", str(ROOT / "profiles" / "slurm"), "--slurm-init-seconds-before-status-checks", "2"]
@@ -83,11 +86,28 @@ def test_slurm_gives_the_local_bits_after_a_cancelled_job(tmp_path, request, env
     assert made["made_from"] == expected["made_from"]
 
 
-def test_the_generic_profile_submits_through_any_command(tmp_path, under_pip):
-    project, submit = (
-        smoke(tmp_path),
-        "sbatch --parsable --cpus-per-task {threads} --mem {resources.mem_mb} --time {resources.runtime}",
-    )
-    options = ["--workflow-profile", str(ROOT / "profiles" / "generic"), "--cluster-generic-submit-cmd", submit]
-    project.run("studies", *options, prefix=[ROOT / "tools" / "with_slurm.sh"])
-    assert len(project.tables()) == 3 and project.tables().items() <= under_pip.tables().items()
+SBATCH = "sbatch --parsable --cpus-per-task {threads} --mem {resources.mem_mb} --time {resources.runtime}"
+PROFILES = {"slurm": SLURM[2:], "generic": ["--cluster-generic-submit-cmd", SBATCH]}
+
+
+@pytest.mark.parametrize("profile", PROFILES)
+def test_a_profile_outside_the_clone_outlives_a_cancelled_job_and_a_failed_one(tmp_path, profile):
+    table = tmp_path / "data.csv"
+    table.write_text("a,b\n1,2\n2,1\n3,5\n4,4\n5,7\n")
+    analyses = {"mine": {"files": [str(table)], "model": "textbook"}}
+    local, project = (Project(tmp_path / name, {"pair": PAIR}, analyses=analyses) for name in ("local", "cluster"))
+    local.run("studies", "analyses")
+
+    def submit(*options, prefix=()):
+        command = [ROOT / "tools" / "with_slurm.sh", *prefix, Path(sys.executable).with_name("causalrates"), "run"]
+        command += ["--configfile", "mine.yaml", "studies", "analyses", "--workflow-profile", f"profiles/{profile}"]
+        return subprocess.run(
+            [*command, *PROFILES[profile], *options], cwd=project.folder, capture_output=True, text=True, timeout=900
+        )
+
+    result = submit(prefix=["sh", "-c", CANCEL_ONE, "sh"])
+    assert result.returncode == 0, result.stderr[-3000:]
+    assert "cancelled" in result.stdout and "Trying to restart job" in result.stderr
+    assert project.tables() == local.tables()
+    table.write_text("a,b\n")
+    assert submit("--retries", "0").returncode and project.tables() == local.tables()

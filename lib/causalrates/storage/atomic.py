@@ -3,10 +3,8 @@
 import contextlib
 import glob
 import uuid
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-
-from causalrates.errors import InputError
 
 
 @contextlib.contextmanager
@@ -21,18 +19,6 @@ def whole(path: Path) -> Iterator[Path]:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
-
-
-def check_destination(folder: Path, names: Iterable[str], inputs: Iterable[Path]) -> None:
-    """Refuse, before any work, a folder where the outputs would replace an input or cannot be written."""
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is a file. The results need a folder.")
-    sources = [source for source in inputs if source.exists()]
-    for path in (folder / name for name in names):
-        if path.is_dir():
-            raise InputError(f"{path} is a folder, and a result has that name. Choose another folder.")
-        if path.exists() and any(path.samefile(source) for source in sources):
-            raise InputError(f"The result {path} would overwrite an input. Choose another folder for the results.")
 
 
 def write_all(files: Mapping[Path, str | bytes]) -> None:

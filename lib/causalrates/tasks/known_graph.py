@@ -87,7 +87,3 @@ def known_dag(path: Path, names: Sequence[str], spec: Mapping[str, Any] | None =
         raise InputError(f"In {path}, {link}, so the graph is no DAG on the analysed variables alone.")
     require_acyclic(matrix, names, str(path))
     return matrix
-
-
-def known_graph(path: Path, names: Sequence[str]) -> np.ndarray:
-    return matched_graph(path, names).matrix
