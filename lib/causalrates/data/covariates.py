@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from causalrates.data.tables import Chunk, Table
+from causalrates.data.tables import CellError, Chunk, Table
 from causalrates.data.values import labels, numbers
 from causalrates.errors import InputError
 
@@ -34,12 +34,13 @@ def declared(entry: str) -> tuple[str, str | None]:
 def _cells(table: Table, chunk: Chunk, position: int) -> tuple[np.ndarray, list[str], np.ndarray]:
     """A column's numbers, its distinct words, and which word each row holds (-1 for none)."""
     column = chunk.columns[position]
-    values, text = numbers(column, table.decimal)
+    values, text = numbers(column, table.notation)
     held = np.full(len(values), -1)
     if isinstance(column, np.ndarray) or not np.isnan(values).any():
         return values, [], held
     cells, codes = labels(column)
-    worded = np.isin(codes, [code for code, cell in enumerate(cells) if cell.casefold() in _WORDS_THAT_ARE_LEVELS])
+    levels = set(_WORDS_THAT_ARE_LEVELS) - {code.casefold() for code in table.notation.missing}
+    worded = np.isin(codes, [code for code, cell in enumerate(cells) if cell.casefold() in levels])
     worded[text] = True
     used, held[worded] = np.unique(codes[worded], return_inverse=True)
     return values, [cells[code] for code in used], held
@@ -59,7 +60,7 @@ class Covariate:
         values, words, held = _cells(table, chunk, position)
         if self.levels is None:
             for row in np.flatnonzero(abs(values) > 1e150):
-                raise InputError(f"The value in {table.place(position, chunk.rows[row])} is infinite or too large.")
+                raise CellError(f"The value in {table.place(position, chunk.rows[row])} is infinite or too large.")
             return values[None]
         dummies = np.empty((len(self.levels), len(values)))
         for index, level in enumerate(self.levels):
@@ -102,7 +103,7 @@ class Survey:
     def covariate(self) -> Covariate:
         is_factor = self.kind == "factor" or (self.kind is None and (not self.codes or self._looks_like_codes()))
         if self.first_word and not is_factor:
-            raise InputError(
+            raise CellError(
                 f"{self.first_word} is not a number. Correct the cell, or adjust for factor({self.name}) if the "
                 "column holds levels."
             )

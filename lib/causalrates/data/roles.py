@@ -1,8 +1,9 @@
-"""Which column of a table is a variable, a target list, a condition label or an indicator."""
+"""Which column of a table is a variable, a covariate, a target list, a condition label or an indicator."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,16 +16,22 @@ from causalrates.names import find
 _NAMELESS = re.compile(r"|Unnamed: \d+|__index_level_\d+__")
 
 
+class Adjusted(NamedTuple):
+    position: int
+    name: str
+    kind: str | None  # "factor" or "numeric", where that is known before the cells are read
+
+
 @dataclass(frozen=True)
 class Roles:
     variables: dict[str, int]  # by name, the position of each column to analyse
     unchosen: dict[str, int]  # columns that were neither chosen nor ignored
+    others: list[str]  # all that is named but not analysed, which may still have been a target
     indicators: dict[str, int]  # Benchpress's 0/1 columns, by the variable that each marks as a target
     target: int | None
     condition: int | None
+    covariates: list[Adjusted]
     nameless: int  # the number of filled columns without a header
-    covariates: list[tuple[int, str, str | None]]  # the position and name of each, and its kind if that is known
-    control: Sequence[str]  # more labels that mean no target
 
 
 def _position(name: str, header: Sequence[str], table: Table, purpose: str) -> int:
@@ -34,64 +41,113 @@ def _position(name: str, header: Sequence[str], table: Table, purpose: str) -> i
     return index
 
 
-def _is_binary(chunk: Chunk, position: int, decimal: str) -> bool:
-    values, text = numbers(chunk.columns[position], decimal)
-    return not len(text) and bool(np.isin(values[~np.isnan(values)], (0, 1)).all())
+def _is_binary(table: Table, first: Chunk, position: int) -> bool:
+    """A few rows may hold totals or counts of levels. If they are no such thing, they are refused later."""
+    values, text = numbers(first.columns[position], table.notation._replace(missing=()))
+    others = len(text) + (~np.isin(values[~np.isnan(values)], (0, 1))).sum()
+    return bool(others <= min(len(values) // 10, 12))
 
 
-def assign_roles(table: Table, first: Chunk, selection: Selection) -> Roles:
-    header = list(table.header)
-    for old, new in selection.rename.items():
-        header[_position(old, table.header, table, "to rename")] = new
-    target, condition = (
-        None if name is None else _position(name, header, table, purpose)
-        for name, purpose in ((selection.target, "for the targets"), (selection.condition, "for the conditions"))
-    )
-    covariates: list[tuple[int, str, str | None]] = []
+def _indicators(table: Table, first: Chunk, selection: Selection) -> dict[int, int]:
+    """From the position of each indicator to that of its variable, by the names that the table itself gives them."""
+    named = {*(selection.columns or ()), *selection.rename, *selection.adjust, selection.target, selection.condition}
+    earlier: dict[str, int] = {}
+    marked: dict[int, int] = {}
+    for position, name in enumerate(table.header):
+        if _NAMELESS.fullmatch(name):
+            continue
+        # pandas renames a repeated `a` to `a.1`.
+        stem = name if name in earlier or name in named else name.removesuffix(".1")
+        if stem in earlier and earlier[stem] not in marked.values() and _is_binary(table, first, position):
+            marked[position] = earlier[stem]
+        else:
+            earlier.setdefault(name, position)
+    return marked
+
+
+def _covariates(
+    table: Table, header: Sequence[str], selection: Selection, target: int | None, condition: int | None
+) -> list[Adjusted]:
+    covariates: list[Adjusted] = []
     for entry in selection.adjust:
         name, kind = (entry, None) if entry in header else declared(entry)
         position = _position(name, header, table, "to adjust for")
-        if position == target or find(name, selection.columns or ()) is not None:
+        if position == target or position in {find(chosen, header) for chosen in selection.columns or ()}:
             role = "the column of targets" if position == target else "a variable to analyse"
             raise InputError(f"{name} cannot be both a covariate and {role}.")
-        if any(position == earlier for earlier, _, _ in covariates):
+        if any(position == earlier.position for earlier in covariates):
             raise InputError(f"{name} is given twice to --adjust (adjust=).")
         holds_levels = position == condition or position in table.factors
-        covariates.append((position, header[position], kind or ("factor" if holds_levels else None)))
-    taken = {target, condition, *(position for position, _, _ in covariates)} | {
-        find(name, header) for name in selection.ignore
-    }
+        covariates.append(Adjusted(position, header[position], kind or ("factor" if holds_levels else None)))
+    return covariates
+
+
+def _candidates(table: Table, header: Sequence[str], taken: Collection[int | None]) -> dict[str, int]:
     candidates: dict[str, int] = {}
-    indicators: dict[str, int] = {}
-    unnamed: dict[str, int] = {}
-    nameless = 0
     for position, name in enumerate(header):
-        if position in taken:
+        if position in taken or _NAMELESS.fullmatch(name):
             continue
-        # pandas renames a repeated `a` to `a.1`.
-        stem = name if name in candidates or name in (selection.columns or ()) else name.removesuffix(".1")
-        if _NAMELESS.fullmatch(name):
-            values, text = numbers(first.columns[position], table.decimal)
-            nameless += bool(len(text) or not np.isnan(values).all())
-            unnamed[f"(column {position + 1})"] = position
-        elif stem in candidates and stem not in indicators and _is_binary(first, position, table.decimal):
-            indicators[stem] = position
-        elif name in candidates:
+        if candidates.setdefault(name, position) != position:
             raise InputError(
                 f"Two columns of {table.source} are called {name!r}. A name may be repeated only by a 0/1 "
                 "column that marks interventions on it."
             )
-        else:
-            candidates[name] = position
-    variables = dict(candidates)
-    if selection.columns is not None:
-        known = list(candidates)
-        chosen = [known[_position(name, known, table, "to analyse")] for name in selection.columns]
-        if len(set(chosen)) < len(chosen):
-            raise InputError(f"A column is chosen twice among {listed(chosen)}.")
-        variables = {name: candidates[name] for name in chosen}
+    return candidates
+
+
+def _variables(table: Table, candidates: dict[str, int], selection: Selection) -> dict[str, int]:
+    if selection.columns is None:
+        aside = {*table.annotations, *table.unreadable}
+        return {name: position for name, position in candidates.items() if position not in aside}
+    known = list(candidates)
+    chosen = [known[_position(name, known, table, "to analyse")] for name in selection.columns]
+    if len(set(chosen)) < len(chosen):
+        raise InputError(f"A column is chosen twice among {listed(chosen)}.")
+    return {name: candidates[name] for name in chosen}
+
+
+def _is_filled(table: Table, first: Chunk, position: int) -> bool:
+    values, text = numbers(first.columns[position], table.notation)
+    return bool(len(text) or not np.isnan(values).all())
+
+
+def assign_roles(table: Table, first: Chunk, selection: Selection) -> Roles:
+    marked = _indicators(table, first, selection)
+    header = list(table.header)
+    for old, new in selection.rename.items():
+        if old not in table.unread:
+            header[_position(old, table.header, table, "to rename")] = new
+    ignored = {find(name, header) for name in selection.ignore}
+    # An indicator follows its variable. It is left out only under a name of its own, such as `a.1`.
+    indicators = {
+        header[variable]: position
+        for position, variable in marked.items()
+        if position not in ignored or table.header[position] == table.header[variable]
+    }
+    header = ["" if position in marked else name for position, name in enumerate(header)]
+    target, condition = (
+        None if name is None else _position(name, header, table, purpose)
+        for name, purpose in ((selection.target, "for the targets"), (selection.condition, "for the conditions"))
+    )
+    covariates = _covariates(table, header, selection, target, condition)
+    design = {target, condition, *(covariate.position for covariate in covariates)}
+    taken = {*design, *marked, *(find(name, header) for name in selection.ignore)}
+    candidates = _candidates(table, header, taken)
+    variables = _variables(table, candidates, selection)
+    for position in table.unreadable.keys() & {*design, *variables.values()}:
+        kind = table.unreadable[position]
+        raise InputError(
+            f"Column {header[position]!r} of {table.source} holds {kind}, which is neither numbers nor text."
+        )
+
+    unnamed = [position for position, name in enumerate(header) if position not in taken and _NAMELESS.fullmatch(name)]
     unchosen = {name: position for name, position in candidates.items() if name not in variables}
-    return Roles(variables, unchosen | unnamed, indicators, target, condition, nameless, covariates, selection.control)
+    unchosen |= {f"(column {position + 1})": position for position in unnamed}
+    no_target = {target, condition, *unnamed, *marked, *variables.values()}
+    others = [name for position, name in enumerate(header) if position not in no_target]
+    others += [selection.rename.get(name, name) for name in table.unread]
+    nameless = sum(_is_filled(table, first, position) for position in unnamed)
+    return Roles(variables, unchosen, others, indicators, target, condition, covariates, nameless)
 
 
 def match_columns(names: Sequence[str], first_source: str, table: Table, roles: Roles) -> list[int]:

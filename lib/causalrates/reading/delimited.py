@@ -1,38 +1,54 @@
-"""CSV and TSV files, read in a stream."""
+"""CSV, TSV and space-separated files: works out their form from the first lines, and then streams them."""
 
-import csv
-import io
 import re
-import threading
-import weakref
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-import pyarrow as pa
-from pyarrow.csv import ConvertOptions, ParseOptions, ReadOptions, open_csv
-
-from causalrates.data.tables import Chunk, Table
+from causalrates.data.tables import Notation, Table
+from causalrates.data.values import MISSING
 from causalrates.errors import InputError
-from causalrates.reading.headers import SAMPLE_ROWS, decimal_mark, header_row
+from causalrates.names import find
+from causalrates.reading.blocks import ALIGNED, Body, parsed_rows
+from causalrates.reading.headers import (
+    SAMPLE_ROWS,
+    Layout,
+    Rows,
+    find_header,
+    is_comment,
+    is_names,
+    is_numeric,
+    notation_of,
+    sample_size,
+)
+from causalrates.reading.text import open_text, read_lines
+
+SAMPLE_CHARACTERS = 100_000
+_MARKED = re.compile(r"\d[.,]\d")
+_PLAIN = re.compile(r"[+-]?\d*[.,]?\d+([eE][+-]?\d+)?")
 
 
-def _not_text(path: Path) -> InputError:
-    return InputError(f"{path} is not UTF-8 text. Save it as 'CSV UTF-8', or as .xlsx.")
+def _filled(rows: Rows) -> list[Sequence[str]]:
+    return [row for row in rows if any(map(str.strip, row))]
 
 
-def read_lines(path: Path, most: int | None = None) -> list[str]:
-    with io.TextIOWrapper(pa.input_stream(path), encoding="utf-8-sig", newline="") as text:
-        try:
-            lines = list(islice(text, most))
-        except UnicodeDecodeError:
-            raise _not_text(path) from None
-    if any("\0" in line for line in lines):
-        raise _not_text(path)
-    return lines
+def _has_numbers(row: Sequence[str]) -> bool:
+    return len(list(islice(filter(_PLAIN.fullmatch, map(str.strip, row)), 2))) == 2
+
+
+def _merit(rows: Rows, separator: str) -> int:
+    """0 if the separator splits few rows, and more if it yields numbers and a header of their width."""
+    rows = _filled(rows)
+    rows = [row for row in rows if not is_comment(row)] or rows
+    if 2 * sum(len(row) > 1 for row in rows) <= len(rows):
+        return 0
+    width = Counter(map(len, rows)).most_common(1)[0][0]
+    if separator == " " and ("" in rows[0][1:] or any(len(row) != width for row in rows[1:])):
+        return 0  # the spaces align columns, and two of them enclose no empty cell
+    if 2 * sum(map(_has_numbers, rows)) < len(rows):
+        return 1
+    return 2 + any(len(row) > 1 and abs(len(row) - width) <= 1 and is_names(row) for row in rows[:100])
 
 
 def split_lines(lines: list[str], path: Path) -> tuple[str, list[list[str]], list[int]]:
@@ -40,74 +56,91 @@ def split_lines(lines: list[str], path: Path) -> tuple[str, list[list[str]], lis
 
     Commas come late among the candidates, since they also stand inside numbers.
     """
-    for separator in "\t;|, ":
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ")
-        try:
-            parsed = [(row, reader.line_num) for row in reader]
-        except csv.Error as error:
-            raise InputError(f"Line {reader.line_num} of {path} cannot be read: {error}.") from None
-        widths = [len(row) for row, _ in parsed if any(cell.strip() for cell in row)]
-        if 2 * sum(width > 1 for width in widths) > len(widths):
-            return separator, [row for row, _ in parsed], [end for _, end in parsed]
-    raise InputError(f"{path} is empty, or its columns are not separated by commas, semicolons or tabs.")
+    best = None
+    for separator in (*"\t;|, ", ALIGNED):
+        if separator != ALIGNED and not any(separator in line for line in lines):
+            continue
+        parsed = list(parsed_rows(lines, separator, path))
+        rows = [row for row, _ in parsed]
+        merit = _merit(rows, separator)
+        if merit > (best[0] if best else 0):
+            best = merit, (separator, rows, [end for _, end in parsed])
+        if merit == 3:
+            break
+    if best is None:
+        raise InputError(f"{path} is empty, or its columns are not separated by commas, semicolons, tabs or spaces.")
+    return best[1]
 
 
-def _batches(path: Path, separator: str, skipped_lines: int, width: int, odd_rows: list[Any]) -> Iterator[Any]:
-    """Every cell as text. Rows of another width are skipped, and added to `odd_rows`."""
-
-    def on_odd_row(row: Any) -> str:
-        odd_rows.append(row)
-        return "skip"
-
-    released = threading.Event()
-    weakref.finalize(on_odd_row, released.set)
-    names = [str(index) for index in range(width)]
-    reading = ReadOptions(use_threads=False, block_size=1 << 22, skip_rows=skipped_lines, column_names=names)
-    parsing = ParseOptions(
-        delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=on_odd_row
-    )
-    as_text = ConvertOptions(column_types=dict.fromkeys(names, pa.string()), null_values=[""], strings_can_be_null=True)
-    try:
-        yield from open_csv(path, reading, parsing, as_text)
-    except pa.ArrowInvalid as error:
-        raise _not_text(path) if "UTF8" in str(error) else InputError(f"{path} cannot be read: {error}") from None
-    finally:
-        # Arrow lets go of the handler on a thread of its own, which aborts the process if Python is exiting.
-        del on_odd_row, parsing
-        released.wait(timeout=1)
+def _first_lines(path: Path, least: int) -> list[str]:
+    """Fewer of a wide table's lines, unless a long preamble comes first."""
+    lines = read_lines(path, least + 40)
+    if sum(map(len, lines)) > SAMPLE_CHARACTERS:
+        return lines
+    return read_lines(path, least + max(40, min(SAMPLE_ROWS, SAMPLE_CHARACTERS // max(map(len, lines), default=1))))
 
 
-def _chunks(path: Path, separator: str, skipped_lines: int, width: int) -> Iterator[Chunk]:
-    odd_rows: list[Any] = []
-    blank: list[int] = []
-    line = skipped_lines
-    # The closing None lets odd rows after the last batch be seen too.
-    for batch in chain(_batches(path, separator, skipped_lines, width, odd_rows), [None]):
-        for row in odd_rows:
-            if row.text.strip(f' \t"\x1a{separator}') and not row.text.startswith("#"):
-                raise InputError(
-                    f"Row {row.number} of {path} has {row.actual_columns} cells, and the header has {width}: "
-                    f"{row.text[:60]!r}. Quote any cell that holds the separator, and delete notes below the table."
-                )
-        blank = [number for number in blank if number > line] + [row.number for row in odd_rows]
-        odd_rows.clear()
-        if batch is not None:
-            lines = np.arange(line + 1, line + 1 + batch.num_rows + len(blank))
-            lines = lines[~np.isin(lines, blank)][: batch.num_rows]
-            line = int(lines.max(initial=line))
-            yield Chunk(batch.columns, lines)
+def _marked_rows(path: Path, separator: str, above: int, most: int) -> Iterator[list[str]]:
+    """Rows further down with a point or a comma among their digits. None is sought where a comma separates cells."""
+    if separator != ",":
+        with open_text(path) as text:
+            lines = (
+                line for line in islice(text, above, None) if ("." in line or "," in line) and _MARKED.search(line)
+            )
+            yield from (row for row, _ in parsed_rows(islice(lines, most), separator, path))
 
 
-def delimited_table(path: Path, decimal: str | None) -> Table:
-    separator, rows, ends = split_lines(read_lines(path, SAMPLE_ROWS), path)
-    top = header_row(rows, str(path))
-    header = [re.sub(r"\s+", " ", name).strip() for name in rows[top]]
-    body = [row for row in rows[top + 1 :] if any(cell.strip() for cell in row)]
+def _has_row_names(header: Sequence[str], body: Rows, quoted: bool, separator: str) -> bool:
+    """R's write.table leaves out the name above the rows' names.
+
+    In a CSV the extra cell may be the rest of an unquoted 1,234, so there R's quotation marks must show too.
+    """
+    names = [row[0] for row in body if len(row) == len(header) + 1]
+    distinct = len(set(names)) == len(names) and all(name.isdigit() or not is_numeric(name) for name in names)
+    return distinct and (quoted or separator != ",")
+
+
+def _plain_columns(header: Sequence[str], body: Rows, labels: Sequence[str]) -> list[int]:
+    """The columns that Arrow may parse as numbers at once, which is faster than by way of text."""
+    worded = {find(name, header) for name in labels}
+    columns = zip(*(row for row in body if len(row) == len(header)), strict=True)
+    return [
+        position
+        for position, cells in enumerate(columns)
+        if position not in worded
+        and any(cells)
+        and all(_PLAIN.fullmatch(cell) or cell.casefold() in MISSING for cell in map(str.strip, cells))
+    ]
+
+
+def delimited_table(path: Path, layout: Layout) -> Table:
+    lines = _first_lines(path, layout.header_row or 0)
+    separator, rows, ends = split_lines(lines, path)
+    header, above, notes = find_header(rows, str(path), layout.header_row)
+    body = _filled(rows[above:])
     if not body:
         raise InputError(f"There are no rows in {path}.")
+    has_comments = 2 * sum(map(is_comment, body)) < len(body)
+    body = [row for row in body if not (has_comments and is_comment(row))]
     width = Counter(map(len, body)).most_common(1)[0][0]
+    if header and re.fullmatch(r"#( .*)?", header[0]) and has_comments:  # as numpy.savetxt writes it
+        if header[0] != "#":
+            header[0] = header[0][2:]
+        elif len(header) == width + 1:
+            del header[0]
     # A separator at the end of each line, or of the header alone, makes no column.
     if not any(cell.strip() for row in [header, *body] for cell in row[min(width, len(header)) :]):
         header = (header + [""] * width)[:width]
-    mark = decimal or decimal_mark(chain.from_iterable(body), "," if separator == ";" else ".", str(path))
-    return Table(str(path), header, lambda: _chunks(path, separator, ends[top], len(header)), mark)
+    lines_above = ends[above - 1] if above else 0
+    if width == len(header) + 1 and _has_row_names(header, body, lines[lines_above].startswith('"'), separator):
+        header = ["", *header]
+
+    size = sample_size(width)
+    if layout.decimal:
+        notation = Notation(layout.decimal, settled=True)
+    else:
+        later = _marked_rows(path, separator, lines_above, 10 * size)
+        notation = notation_of(body[:size], chain(body[size:], later), separator != ";", str(path))
+    numeric = _plain_columns(header, body[:size], layout.labels)
+    rest = Body(path, separator, lines_above, len(header), numeric, notation.decimal, has_comments)
+    return Table(str(path), header, rest.chunks, notation, notes=notes)

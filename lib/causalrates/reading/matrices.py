@@ -1,25 +1,50 @@
 """Square tables with names: covariance matrices and adjacency matrices."""
 
-from pathlib import Path
+from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
 
-from causalrates.data.tables import Table
+from causalrates.data.tables import Chunk, Column, Table
 from causalrates.data.values import labels, numbers
 from causalrates.errors import InputError
 from causalrates.names import locate
-from causalrates.reading.delimited import read_lines
-from causalrates.reading.headers import decimal_mark, is_numeric
+from causalrates.reading.tables import cell_text
 from causalrates.storage.spreadsheets import unguarded
 
 Matrix = tuple[list[str], np.ndarray]
 
 
+def _chunks(table: Table) -> list[Chunk]:
+    """All of a table that could be square. A long one is refused before it is read to its end."""
+    chunks, filled = [], 0
+    for chunk in table.chunks():
+        if len(chunk.rows):
+            chunks.append(chunk)
+            filled += int((~np.isnan(numbers(chunk.columns[-1], table.notation)[0])).sum())
+        if filled > len(table.header) and len(chunks) > 1:
+            raise InputError(f"{table.source} is not square: it has more rows than its {len(table.header)} columns.")
+    if not chunks:
+        raise InputError(f"There are no rows in {table.source}.")
+    return chunks
+
+
+def _joined(parts: Sequence[Column], table: Table) -> Column:
+    if all(isinstance(part, np.ndarray) for part in parts):
+        return np.concatenate(parts)
+    texts = [
+        [cell_text(cell, table.notation.decimal) for cell in part.tolist()] if isinstance(part, np.ndarray) else part
+        for part in parts
+    ]
+    return pa.concat_arrays([pa.array(part, pa.string()) for part in texts])
+
+
 def read_square(table: Table) -> Matrix:
     """Rows are matched to columns by name where a column names them. Empty cells are NaN."""
-    chunk = next(table.chunks())
-    parsed = [numbers(column, table.decimal) for column in chunk.columns]
+    chunks = _chunks(table)
+    columns = [_joined(parts, table) for parts in zip(*(chunk.columns for chunk in chunks), strict=True)]
+    chunk = Chunk(columns, np.concatenate([chunk.rows for chunk in chunks]))
+    parsed = [numbers(column, table.notation) for column in chunk.columns]
     worded = [index for index, (values, text) in enumerate(parsed) if len(text) and np.isnan(values).all()]
     naming = min(worded, key=lambda index: bool(table.header[index]), default=None)
     positions = [index for index, name in enumerate(table.header) if name and index not in worded]
@@ -44,33 +69,3 @@ def read_square(table: Table) -> Matrix:
     if len(set(order)) != len(names):
         raise InputError(f"Two rows of {table.source} have the same name.")
     return names, values[filled][np.argsort(order)]
-
-
-def mirrored(matrix: np.ndarray) -> np.ndarray:
-    """Complete a matrix of which one triangle is given."""
-    return np.where(np.isnan(matrix), matrix.T, matrix)
-
-
-def looks_like_covariance(table: Table) -> bool:
-    try:
-        _, matrix = read_square(table)
-    except (InputError, StopIteration):
-        return False
-    return bool(np.allclose(mirrored(matrix), mirrored(matrix).T, atol=0) and (matrix.diagonal() > 0).all())
-
-
-def read_tetrad_covariance(path: Path) -> tuple[list[str], np.ndarray, int] | None:
-    """The number of rows, the names, and the lower triangle. None if the file is something else."""
-    start = [line.split() for line in read_lines(path, 20) if line.strip()][:3]
-    if len(start) < 3 or not (len(start[0]) == len(start[2]) == 1 < len(start[1])):
-        return None
-    if not (start[0][0].isdigit() and is_numeric(start[2][0])):
-        return None
-    (rows,), names, *triangle = (line.split() for line in read_lines(path) if line.strip())
-    cells = [cell for line in triangle for cell in line]
-    values, _ = numbers(pa.array(cells), decimal_mark(cells, ".", str(path)))
-    if [len(line) for line in triangle] != list(range(1, len(names) + 1)) or np.isnan(values).any():
-        raise InputError(f"In {path}, the {len(names)} names must be followed by a lower triangle of numbers.")
-    matrix = np.full((len(names), len(names)), np.nan)
-    matrix[np.tril_indices(len(names))] = values
-    return names, mirrored(matrix), int(rows)
