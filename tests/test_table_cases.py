@@ -81,9 +81,7 @@ def test_cases_whose_message_names_the_way_on(name, spec, cause):
 def test_the_command_takes_each_way_on(tmp_path, name, options, variables):
     result = CliRunner().invoke(main, ["analyse", str(CASES / name), "--out", str(tmp_path / "out"), *options.split()])
     assert result.exit_code == 0, result.output
-    assert (tmp_path / "out" / "edges.csv").read_text().split("\n")[0].split(",")[
-        -len(variables.split()) :
-    ] == variables.split()
+    assert set(pd.read_csv(tmp_path / "out" / "edges.csv", dtype=str)["cause"]) == set(variables.split())
 
 
 def test_two_level_text_is_a_covariate():

@@ -6,21 +6,13 @@ from typing import Any
 
 from causalrates.data.covariates import declared
 from causalrates.names import find
-from causalrates.reading.matrices import read_tetrad_covariance
-from causalrates.reading.tables import SPREADSHEETS, open_table
-
-
-def _header(path: Path, spec: Mapping[str, Any]) -> list[str]:
-    is_text = path.suffix.lower() not in (*SPREADSHEETS, ".parquet", ".pq")
-    if is_text and (covariance := read_tetrad_covariance(path)):
-        return covariance[0]
-    return list(open_table(path, spec.get("sheet"), spec.get("decimal")).header)
+from causalrates.reading.datasets import names_in
 
 
 def column_names(spec: Mapping[str, Any]) -> list[str]:
     """After renaming. A name that is ignored counts even if the first file lacks it."""
     first = spec["files"][0]
-    names = _header(Path(first if isinstance(first, str) else first["path"]), spec)
+    names = names_in(Path(first if isinstance(first, str) else first["path"]), spec)
     positions = {find(old, names): new for old, new in spec.get("rename", {}).items()}
     names = [positions.get(position, name) for position, name in enumerate(names)]
     names += [name for name in spec.get("ignore", ()) if find(name, names) is None]

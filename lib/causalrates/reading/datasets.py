@@ -85,6 +85,16 @@ def _table(path: Path, layout: Layout, selection: Selection) -> Table:
     return table
 
 
+def names_in(path: Path, spec: Mapping[str, Any]) -> list[str]:
+    """All the columns or genes of one of the files of `spec`, as the file calls them."""
+    selection = _selection(spec)
+    layout = _layout(spec, selection)
+    if (covariance := _covariance(path, layout, spec.get("covariance_rows"))) is not None:
+        return covariance[0]
+    table = _table(path, layout, selection)
+    return [*table.header, *table.unread]
+
+
 def load_dataset(spec: Mapping[str, Any], check: SizeCheck, progress: Progress = silent) -> Dataset:
     """`spec` has the keys of an analysis in the config."""
     files = [{"path": file} if isinstance(file, str) else file for file in spec["files"]]
