@@ -6,7 +6,7 @@ $defs:
     additionalProperties: false
     properties:
       files:
-        description: "CSV, TSV, Excel or Parquet files. Each is a path, or `{path, targets}` when all its rows share targets."
+        description: "CSV, TSV, Excel, Parquet or AnnData files. Each is a path, or `{path, targets}` when all its rows share targets."
         type: array
         minItems: 1
         items:
@@ -22,6 +22,13 @@ $defs:
       adjust: {$ref: "#/$defs/texts", description: "Covariates, numeric or categorical. `factor(NAME)` or `numeric(NAME)` says how to take numbers."}
       control: {$ref: "#/$defs/texts", description: More labels that mean no target.}
       log: {type: boolean, description: Take logarithms first.}
+      pseudocount: {$ref: "#/$defs/positive", description: "Added before the logarithm, for counts with zeros."}
+      missing: {type: [array, string], items: {type: string}, description: "One or more codes for a missing cell, such as -999."}
+      unmeasured: {$ref: "#/$defs/texts", description: "Targets that have no column. `*` stands for any text."}
+      no_header: {type: boolean, description: "The file has no names, so its columns are x1, x2 and so on."}
+      header_row: {type: integer, minimum: 1, description: "The row of names, where the file leaves it in doubt."}
+      layer: {type: string, description: "The layer of an .h5ad file to read in place of X, or `raw`."}
+      normalise: {type: boolean, description: "Scale each cell of an .h5ad file to 10,000 counts, and take log(1 + x)."}
       sheet: {type: string, description: "The Excel sheet, where several hold data."}
       decimal: {enum: [".", ","], description: "The decimal mark, where the file leaves it in doubt."}
       covariance_rows: {type: integer, minimum: 2, description: "The file is a covariance matrix, from this many rows."}

@@ -31,6 +31,15 @@ TABLES = [
     ),
     click.option("--control", multiple=True, metavar="LABEL", help="A label that means no target."),
     click.option("--log", is_flag=True, help="Take logarithms first."),
+    click.option("--pseudocount", type=float, metavar="C", help="Add this before --log, for counts with zeros."),
+    click.option("--missing", multiple=True, metavar="CODE", help="A code for a missing cell, such as -999."),
+    click.option("--unmeasured", multiple=True, metavar="a,b", help="Targets that have no column."),
+    click.option("--no-header", is_flag=True, default=None, help="There are no names; use x1, x2 and so on."),
+    click.option("--header-row", type=int, metavar="N", help="The row of names, where a file leaves it in doubt."),
+    click.option("--layer", metavar="NAME", help="The layer of an .h5ad file to read in place of X, or raw."),
+    click.option(
+        "--normalise", is_flag=True, default=None, help="Scale an .h5ad file's cells to 10,000 counts; take log(1 + x)."
+    ),
     click.option("--sheet", metavar="NAME", help="The Excel sheet."),
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark, where a file leaves it in doubt."),
     click.option("--covariance-rows", type=int, metavar="N", help="The file is a covariance matrix of N rows."),
@@ -88,6 +97,8 @@ def table_settings(options: dict[str, Any]) -> dict[str, Any]:
         "ignore": _names(options.pop("ignore")),
         "adjust": _names(options.pop("adjust")),
         "control": list(options.pop("control")),
+        "missing": list(options.pop("missing")),
+        "unmeasured": _names(options.pop("unmeasured")),
         "rename": dict(_pair(text, "=", "OLD=NEW") for text in _names(options.pop("rename"))),
     }
     return {key: value for key, value in settings.items() if value}
