@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 
+from causalrates import posterior
 from causalrates.cli import main
 from causalrates.errors import InputError
 from causalrates.graphs.knowledge import Knowledge
@@ -89,3 +90,9 @@ def test_bad_knowledge_is_named(tmp_path, text, cause):
     (tmp_path / "knowledge.txt").write_text(text)
     with pytest.raises(InputError, match=cause):
         read_knowledge(tmp_path / "knowledge.txt", ["x1", "x2"])
+
+
+def test_python_passes_over_knowledge_about_other_columns(rng):
+    frame = frame_of(rng, np.eye(3, k=1), [(30, {})])[list("abc")]
+    edges = posterior(frame, ignore=["b"], tiers=[["c"], ["b"], ["a"]], model="textbook").edges
+    assert edges.at["a", "c"] == 0 < edges.at["c", "a"]

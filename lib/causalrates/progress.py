@@ -58,7 +58,7 @@ class Printer:
         self._printed, elapsed = now, now - known.began
         if done is None:
             line = f"{stage}: {duration(elapsed)} so far" if elapsed >= 1 else stage
-        elif known.first < done < 1 and elapsed >= 1:
+        elif known.first + 0.02 <= done < 1 and elapsed >= 1:  # the first steps also touch fresh memory, and mislead
             line = f"{stage}: {done:.0%}, about {duration(elapsed * (1 - done) / (done - known.first))} left"
         else:
             line = f"{stage}: {done:.0%}"
