@@ -53,7 +53,7 @@ def _adaptive(
     data: Standardised, has_squares: bool, graph_prior: GraphPrior, prior: Prior, means: str, progress: Progress
 ) -> dict[str, Any]:
     """The same for the adaptive model."""
-    pilot = partial(most_probable_dag, prior=graph_prior)
+    pilot = partial(most_probable_dag, prior=graph_prior, progress=progress)
     tuned = tuned_score(data.conditions, has_squares, means, prior.hyperparameters, pilot)
     followers = data.to_users(tuned.curves).T
     curves = [(name, tuple(compress(data.names, own))) for name, own in zip(data.names, followers, strict=True)]
@@ -119,7 +119,7 @@ def posterior(
     mean_treatment(means, ("auto", "shared", "per-condition"))
     dataset = dataset_of(frame, Selection(target, condition, **options), require_feasible)
     names, prior = dataset.statistics.names, prior or Prior()
-    knowledge = Knowledge.of(names, required, forbidden, tiers)
+    knowledge = Knowledge.of(names, required, forbidden, tiers, getattr(frame, "columns", ()))
     if adaptive and not trust_rows:
         known_notes, dataset = len(dataset.statistics.notes), checked_rows(dataset)
         for note in dataset.statistics.notes[known_notes:] if isinstance(frame, pd.DataFrame) else ():
