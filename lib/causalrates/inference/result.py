@@ -38,6 +38,7 @@ class Posterior:
 
     Attributes:
         model: "adaptive" or "textbook".
+        engine: "exact" or "sampler".
         means: "shared" or "per-condition", or "auto" where each node weighs both for itself.
         log_bayes_factor: of per-condition against shared means, where the textbook model chose between them.
         misfit: why the rows were tempered, or None if they count in full.
@@ -52,6 +53,7 @@ class Posterior:
     score: LinearScore
     graphs: GraphPosterior
     model: str
+    engine: str
     means: str
     seed: int
     log_bayes_factor: float | None = None
@@ -135,7 +137,7 @@ class Posterior:
 
     @property
     def converged(self) -> bool:
-        """Always true of the exact engine."""
+        """Whether the sampler's largest standard error is at most 0.015. Always true of the exact engine."""
         return self.graphs.converged
 
     @cached_property
@@ -189,7 +191,10 @@ class Posterior:
         return self._last_draw[count, seed]
 
     def sample(self, count: int, seed: int | None = None) -> list[str]:
-        """Independent exact draws of a DAG (after Talvitie, Vuoksenmaa and Koivisto 2019).
+        """Draws of a DAG.
+
+        The exact engine's are independent (after Talvitie, Vuoksenmaa and Koivisto 2019). The sampler keeps 2,016
+        from its chains, and repeats them if more are asked for.
 
         Args:
             count: how many, up to 100,000.

@@ -14,7 +14,8 @@ from causalrates.numerics.jit import helper, kernel
 from causalrates.numerics.minors import correlation_minors, fill_log_unexplained
 from causalrates.scores.conjugate import gain, gain_constant, log_evidence_alone
 from causalrates.scores.prior import Hyperparameters
-from causalrates.scores.protocol import LinearScore, NodeDraws
+from causalrates.scores.protocol import NodeDraws
+from causalrates.scores.regressions import Regressions, RegressionScore
 from causalrates.scores.textbook_parameters import draw_intercepts, draw_regression
 
 # `means="auto"` gives each condition its own means only beyond this log Bayes factor.
@@ -73,7 +74,7 @@ def score_table(conditions: Conditions, per_condition: bool, prior: Hyperparamet
 
 
 @dataclass(eq=False)
-class TextbookScore(LinearScore):
+class TextbookScore(RegressionScore):
     conditions: Conditions
     per_condition: bool
     prior: Hyperparameters
@@ -111,3 +112,19 @@ class TextbookScore(LinearScore):
         weights, variances = draw_regression(matrix, rows, self.prior.shape, node, parents, rng)
         intercepts = draw_intercepts(self.conditions, self.per_condition, self.prior, node, weights, variances, rng)
         return NodeDraws(weights, variances, intercepts)
+
+    def regressions(self) -> Regressions:
+        (base, ridge, _), sizes = self.prior, np.arange(self.variables)
+        stacks = {id(matrix): matrix[None] for matrix, _, _ in self._pooled}
+        constants = {
+            rows: np.array(
+                [gain_constant(rows, base + size / 2, base, size, ridge, 1 / ridge) for size in range(self.variables)]
+            )
+            for rows in {rows for _, rows, _ in self._pooled}
+        }
+        matrices, terms, powers = [], [], []
+        for node, (matrix, rows, _) in enumerate(self._pooled):
+            matrices.append(stacks[id(matrix)])
+            terms.append((constants[rows] - sizes / 2 * math.log(matrix[node, node]))[None])
+            powers.append(np.array([base + rows / 2]))
+        return Regressions.of(matrices, terms, powers, 0.5)

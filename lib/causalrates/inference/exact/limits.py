@@ -17,7 +17,7 @@ def seconds_needed(variables: int) -> float:
 
 
 def require_feasible(variables: int) -> None:
-    way_out = "Choose fewer with --columns (columns=), or test DAGs that you name with confidence_set(dags=...)."
+    way_out = 'Choose fewer with --columns (columns=), or use --engine sampler (engine="sampler").'
     if variables > MOST_EXACT:
         raise InputError(
             f"At least {variables} columns vary, and the exact posterior is limited to {MOST_EXACT} variables: "

@@ -14,7 +14,8 @@ from causalrates.scores.adaptive.parameters import draw_regressions
 from causalrates.scores.adaptive.readings import Readings, readings_of
 from causalrates.scores.adaptive.spreads import INTERCEPT_SPREADS, widest_spread
 from causalrates.scores.prior import Hyperparameters
-from causalrates.scores.protocol import LinearScore, NodeDraws
+from causalrates.scores.protocol import NodeDraws
+from causalrates.scores.regressions import Regressions, RegressionScore
 
 THREADS_FROM = 14  # variables
 
@@ -25,7 +26,7 @@ def sparse_edge_odds(variables: int) -> float:
 
 
 @dataclass(eq=False)
-class AdaptiveScore(LinearScore):
+class AdaptiveScore(RegressionScore):
     """`adjusted[node, column]` says whether a column of `conditions` is a covariate of that node."""
 
     conditions: Conditions
@@ -88,3 +89,7 @@ class AdaptiveScore(LinearScore):
         drawn = NodeDraws(np.zeros(parents.shape), *np.empty((2, len(parents))))
         draw_regressions(self.readings[node], chosen, node, parents, rng, drawn)
         return drawn
+
+    def regressions(self) -> Regressions:
+        matrices, powers = ([own.matrices for own in self.readings], [own.degrees / 2 for own in self.readings])
+        return Regressions.of(matrices, self.size_terms, powers, 0.0)

@@ -1,0 +1,171 @@
+"""The sampler as an engine: four chains from the empty graph, run until they agree."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from causalrates.errors import InputError
+from causalrates.graphs.dags import Dag
+from causalrates.graphs.packing import packed, parents_in
+from causalrates.graphs.paths import SortedEdges
+from causalrates.inference.protocol import GraphPosterior, GraphPrior
+from causalrates.inference.sampler.chain import Chain, OutOfBudget
+from causalrates.inference.sampler.state import Target
+from causalrates.numerics.streams import stream
+from causalrates.numerics.threads import in_parallel
+from causalrates.progress import Progress, silent
+from causalrates.scores.regressions import RegressionScore
+
+CHAINS = 4
+LARGEST_ERROR = 0.015  # the standard error of any edge's probability at which the check passes
+BLOCKS, BURN_IN = 8, 2  # a run is cut into blocks, of which the first are dropped
+KEPT_DAGS = 84  # from each block
+SEARCH_ROUNDS, CLIMB_ROUNDS = 60, 30
+
+
+def operations_allowed(variables: int, effort: float) -> float:
+    """For each chain. It is counted work and not time, so that a seed fixes the result."""
+    return effort * max(5e9, 4e8 * variables)
+
+
+def target_of(score: RegressionScore, prior: GraphPrior) -> Target:
+    scores, known = score.regressions(), prior.knowledge
+    weighed = scores._replace(terms=scores.terms + np.arange(score.variables) * np.log(prior.edge_odds))
+    return Target(weighed, ~known.forbidden & ~np.eye(score.variables, dtype=bool), known.required.copy(), 1.0)
+
+
+def _too_dense(chain: Chain) -> InputError:
+    return InputError(
+        f"The sampler's budget ran out before its chains had started to sample: the graph has about "
+        f"{chain.dag.sum():,} edges, and up to {chain.dag.sum(axis=0).max()} into one variable. Adjust for what moves "
+        "many variables at once, such as batch or depth, with --adjust (adjust=); choose fewer columns; or allow "
+        "more time with --effort 10 (effort=10)."
+    )
+
+
+def search(score: RegressionScore, prior: GraphPrior, seed: int, effort: float = 1.0) -> Dag:
+    """A good DAG from one short chain, to serve as a pilot."""
+    budget = operations_allowed(score.variables, effort)
+    chain = Chain(target_of(score, prior), prior.knowledge.required, stream(seed, "pilot"), budget)
+    try:
+        chain.run(SEARCH_ROUNDS)
+        return chain.climb(CLIMB_ROUNDS)[1]
+    except OutOfBudget:
+        raise _too_dense(chain) from None
+
+
+@dataclass
+class _Run:
+    """A chain and its record. Each extension doubles its length, and merges the earlier blocks in pairs."""
+
+    chain: Chain
+    stride: int = 1  # rounds between kept DAGs
+    tallies: list[np.ndarray] = field(default_factory=list)
+    dags: list[np.ndarray] = field(default_factory=list)
+
+    def extend(self, tick: Callable[[], None]) -> None:
+        if self.tallies:
+            self.tallies = [first + second for first, second in zip(self.tallies[::2], self.tallies[1::2], strict=True)]
+            self.dags, self.stride = self.dags[1::2], 2 * self.stride
+        while len(self.tallies) < BLOCKS:
+            tally = np.zeros(self.chain.state.edges.shape, dtype=np.int32)
+            for _ in range(KEPT_DAGS):
+                self.chain.run(self.stride, tally if len(self.tallies) >= BURN_IN else None)
+                self.dags.append(packed(self.chain.state.edges))
+                tick()
+            self.tallies.append(tally)
+
+    @property
+    def halves(self) -> np.ndarray:
+        """The edge probabilities from each half of the run after its burn-in."""
+        counts = np.reshape(self.tallies[BURN_IN:], (2, -1, *self.tallies[0].shape))
+        return counts.mean(axis=1) / (KEPT_DAGS * self.stride)
+
+
+def _standard_errors(halves: np.ndarray) -> np.ndarray:
+    """The larger of that between chains and that between half-chains, which also sees a chain that still drifts."""
+    between_chains = halves.mean(axis=1).std(axis=0, ddof=1) / np.sqrt(CHAINS)
+    return np.maximum(between_chains, halves.std(axis=(0, 1), ddof=1) / np.sqrt(2 * CHAINS))
+
+
+class SampledPosterior(GraphPosterior):
+    """What `sample_posterior` found."""
+
+    def __init__(self, runs: list[_Run]) -> None:
+        self._halves = np.array([run.halves for run in runs])
+        self._chains, self.rounds = [run.chain for run in runs], BLOCKS * KEPT_DAGS * runs[0].stride
+        self._dags = np.concatenate([run.dags[BURN_IN * KEPT_DAGS :] for run in runs])
+
+    @cached_property
+    def edges_by_run(self) -> np.ndarray:
+        return self._halves.mean(axis=1)
+
+    @cached_property
+    def edges(self) -> np.ndarray:
+        return self.edges_by_run.mean(axis=0)
+
+    @cached_property
+    def standard_errors(self) -> np.ndarray:
+        return _standard_errors(self._halves)
+
+    @property
+    def converged(self) -> bool:
+        return bool(self.standard_errors.max() <= LARGEST_ERROR)
+
+    @cached_property
+    def ancestors(self) -> np.ndarray:
+        count, variables = self._dags.shape[:2]
+        into = [np.nonzero(parents_in(self._dags, node)) for node in range(variables)]
+        dags, causes = map(np.concatenate, zip(*into, strict=True))
+        effects = np.repeat(np.arange(variables), [len(own) for own, _ in into])
+        edges = SortedEdges.of(dags, causes, effects, np.ones(len(dags)))
+        paths = [np.count_nonzero(edges.path_sums(cause, count, variables), axis=0) for cause in range(variables)]
+        # Edges are tallied in every round and paths only in the kept DAGs, but an edge is a path.
+        return np.maximum(np.array(paths) / count, self.edges)
+
+    @property
+    def log_evidence(self) -> None:
+        return None
+
+    @cached_property
+    def best(self) -> Dag:
+        for chain in self._chains:
+            chain.budget = np.inf
+        climbed = in_parallel(lambda chain: chain.climb(CLIMB_ROUNDS), self._chains)
+        return max(climbed, key=lambda found: found[0])[1]
+
+    def log_probabilities(self, dags: np.ndarray) -> np.ndarray:
+        raise InputError("The sampler gives no probability of a whole DAG. The exact engine does, up to 24 variables.")
+
+    def draw(self, count: int, rng: np.random.Generator) -> np.ndarray:
+        """The kept DAGs in random order, and again from the start if more are asked for."""
+        return self._dags[np.resize(rng.permutation(len(self._dags)), count)]
+
+
+def sample_posterior(
+    score: RegressionScore, prior: GraphPrior, seed: int, effort: float = 1.0, progress: Progress = silent
+) -> SampledPosterior:
+    """Double the rounds until the check passes, or until another doubling would exceed the budget."""
+    target, budget = target_of(score, prior), operations_allowed(score.variables, effort)
+    runs = [
+        _Run(Chain(target, prior.knowledge.required, stream(seed, "chain", index), budget)) for index in range(CHAINS)
+    ]
+    stage, ticks = "Sampling DAGs", []
+
+    def extend(run: _Run) -> None:
+        try:
+            run.extend(lambda: ticks.append(None))
+        except OutOfBudget:
+            raise _too_dense(run.chain) from None
+        run.chain.budget = np.inf  # from here on a doubling is either made whole or not begun
+
+    while True:
+        ticks.clear()
+        total = CHAINS * KEPT_DAGS * (BLOCKS // 2 if runs[0].tallies else BLOCKS)
+        in_parallel(extend, runs, tick=lambda: progress(stage, len(ticks) / total))  # noqa: B023
+        found = SampledPosterior(runs)
+        if found.converged or 2 * max(run.chain.operations for run in runs) > budget:
+            return found
+        stage = f"Sampling on, since the largest error is {found.standard_errors.max():.3f} and not {LARGEST_ERROR}"
