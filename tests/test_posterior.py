@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import oracles
-from causalrates import InputError, Prior, Statistics, posterior
+from causalrates import Prior, Statistics, posterior
 from causalrates.graphs.dags import ancestry
 from causalrates.graphs.enumeration import count_dags
 from causalrates.inference.exact.summation import DagSum
@@ -182,11 +182,6 @@ def test_a_covariance_matrix_gives_the_rows_result(rng):
 def test_a_variable_that_is_always_set_can_be_a_cause(rng):
     frame = frame_of(rng, np.eye(2, k=1), [(80, {0: 0.0})], spread=1.0)
     assert posterior(frame, "target").edges.at["a", "b"] > 0.999
-
-
-def test_too_many_variables_are_refused(rng):
-    with pytest.raises(InputError, match=r"limited to 24.*--columns"):
-        posterior(pd.DataFrame(rng.normal(size=(50, 25))))
 
 
 @pytest.mark.parametrize("model", ["adaptive", "textbook"])

@@ -11,5 +11,5 @@ def lean(function: Callable[..., Any]) -> Any:
 
     Counting every array of a chain's state at every call would take longer than the call's work.
     """
-    options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
+    options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False, "forceinline": True}
     return numba.njit(function, **options)

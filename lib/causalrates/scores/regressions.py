@@ -40,6 +40,10 @@ class Regressions(NamedTuple):
         diagonals = np.diagonal(joined, axis1=1, axis2=2).copy()
         return cls(first, matrix_of, np.concatenate(terms), np.concatenate(powers), joined, diagonals, conjugacy)
 
+    def weakened(self, share: float) -> "Regressions":
+        """As if from this share of the rows, while each parent costs what it did, so that graphs stay sparse."""
+        return self._replace(terms=self.terms - (1 - share) * self.terms[:, :1], powers=share * self.powers)
+
 
 class RegressionScore(LinearScore, Protocol):
     def regressions(self) -> Regressions:

@@ -13,21 +13,31 @@ from causalrates.numerics.threads import checkpoint
 
 SWEEPS, SLIDES = 0.3, 2  # in a round, for each variable
 LONG_EVERY = 4  # once a chain has settled, one round in this many has long slides, and the rest single reversals
+FIRST_ROWS, ANNEALING_STEPS = 20, 12
 OPERATIONS_A_CALL = 1e8  # so that Ctrl-C is heard
 
 
 @kernel
 def _run_rounds(
-    target: Target, state: State, rounds: int, long_share: float, tally: np.ndarray, rng: np.random.Generator
+    target: Target,
+    state: State,
+    rounds: int,
+    long_share: float,
+    visits: np.ndarray,
+    tally: np.ndarray,
+    rng: np.random.Generator,
 ) -> int:
-    """Add the DAG after each round to the tally. Returns how many rounds there was time for."""
+    """Add the DAG after each round to the tally. Returns how many rounds there was time for.
+
+    Each move picks its node from `visits`.
+    """
     variables, limit = len(state.edges), state.operations[0] + OPERATIONS_A_CALL
     for done in range(rounds):
         if state.operations[0] > limit:
             return done
         longest = LONGEST_SLIDE if rng.random() < long_share else 1
         for _ in range(math.ceil(variables * (SWEEPS + SLIDES))):
-            node = int(rng.random() * variables)
+            node = visits[int(rng.random() * len(visits))]
             if rng.random() * (SWEEPS + SLIDES) >= SWEEPS:
                 slide(target, state, node, 1 + int(rng.random() * longest), rng)
                 continue
@@ -56,6 +66,7 @@ class OutOfBudget(Exception):
 class Chain:
     def __init__(self, target: Target, start: Dag, rng: np.random.Generator, budget: float = math.inf) -> None:
         self.target, self.rng, self.budget, self.state = target, rng, budget, new_state(start, rng)
+        self.visits = np.arange(len(start))
         self._unused_tally = np.zeros(start.shape, dtype=np.int32)
 
     @property
@@ -78,7 +89,20 @@ class Chain:
             if self.operations > self.budget:
                 raise OutOfBudget
             counted = self._unused_tally if tally is None else tally
-            rounds -= _run_rounds(target, self.state, rounds, long_share, counted, self.rng)
+            rounds -= _run_rounds(target, self.state, rounds, long_share, self.visits, counted, self.rng)
+
+    def aim_at(self, target: Target) -> None:
+        self.target = target
+        self.state.memory[:] = 0
+
+    def anneal(self, rounds: int) -> None:
+        """Let the rows in by degrees. With all at once, a chain soon covers a wrong order with edges, and stays."""
+        final = self.target
+        first_share = min(FIRST_ROWS / (2 * final.scores.powers.max() + 1), 1.0)
+        for share in np.geomspace(first_share, 1, ANNEALING_STEPS, endpoint=False).tolist():
+            self.aim_at(final._replace(scores=final.scores.weakened(share)))
+            self.run(rounds // ANNEALING_STEPS)
+        self.aim_at(final)
 
     def climb(self, rounds: int) -> tuple[float, Dag]:
         """The best DAG met, and its log weight, while the posterior is sharpened step by step."""

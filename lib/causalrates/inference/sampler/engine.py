@@ -22,7 +22,8 @@ CHAINS = 4
 LARGEST_ERROR = 0.015  # the standard error of any edge's probability at which the check passes
 BLOCKS, BURN_IN = 8, 2  # a run is cut into blocks, of which the first are dropped
 KEPT_DAGS = 84  # from each block
-SEARCH_ROUNDS, CLIMB_ROUNDS = 60, 30
+FOCUS = 0.75  # the share of the moves that goes where the errors are
+ANNEALING_ROUNDS, CLIMB_ROUNDS = 120, 30
 
 
 def operations_allowed(variables: int, effort: float) -> float:
@@ -50,7 +51,8 @@ def search(score: RegressionScore, prior: GraphPrior, seed: int, effort: float =
     budget = operations_allowed(score.variables, effort)
     chain = Chain(target_of(score, prior), prior.knowledge.required, stream(seed, "pilot"), budget)
     try:
-        chain.run(SEARCH_ROUNDS)
+        chain.anneal(ANNEALING_ROUNDS)
+        chain.run(CLIMB_ROUNDS)
         return chain.climb(CLIMB_ROUNDS)[1]
     except OutOfBudget:
         raise _too_dense(chain) from None
@@ -69,6 +71,8 @@ class _Run:
         if self.tallies:
             self.tallies = [first + second for first, second in zip(self.tallies[::2], self.tallies[1::2], strict=True)]
             self.dags, self.stride = self.dags[1::2], 2 * self.stride
+        else:
+            self.chain.anneal(ANNEALING_ROUNDS)
         while len(self.tallies) < BLOCKS:
             tally = np.zeros(self.chain.state.edges.shape, dtype=np.int32)
             for _ in range(KEPT_DAGS):
@@ -88,6 +92,17 @@ def _standard_errors(halves: np.ndarray) -> np.ndarray:
     """The larger of that between chains and that between half-chains, which also sees a chain that still drifts."""
     between_chains = halves.mean(axis=1).std(axis=0, ddof=1) / np.sqrt(CHAINS)
     return np.maximum(between_chains, halves.std(axis=(0, 1), ddof=1) / np.sqrt(2 * CHAINS))
+
+
+def _visits(edges: np.ndarray, errors: np.ndarray) -> np.ndarray:
+    """A list of nodes to pick moves from, in which those whose edges are slow to settle stand more often.
+
+    Most of a large graph settles at once. The list is fixed during a doubling, so each move keeps the posterior.
+    """
+    need = np.maximum(errors, errors.T).max(axis=0) ** 2
+    need += (edges + edges.T) @ need / 4  # an edge often turns only together with its neighbours
+    shares = (1 - FOCUS) / len(need) + FOCUS * need / need.sum()
+    return np.repeat(np.arange(len(need)), np.ceil(20 * len(need) * shares).astype(int))
 
 
 class SampledPosterior(GraphPosterior):
@@ -168,4 +183,6 @@ def sample_posterior(
         found = SampledPosterior(runs)
         if found.converged or 2 * max(run.chain.operations for run in runs) > budget:
             return found
+        for run in runs:
+            run.chain.visits = _visits(found.edges, found.standard_errors)
         stage = f"Sampling on, since the largest error is {found.standard_errors.max():.3f} and not {LARGEST_ERROR}"
