@@ -34,6 +34,8 @@ $defs:
       covariance_rows: {type: integer, minimum: 2, description: "The file is a covariance matrix, from this many rows."}
       model: {enum: [adaptive, textbook], description: "`adaptive`, the default, allows for shifts, failed interventions, batches and misfit. `textbook` is the papers' model."}
       means: {enum: [auto, shared, per-condition], description: "Whether conditions share their intercepts. Default `auto`, or `shared` under the textbook model."}
+      engine: {enum: [auto, exact, sampler], description: "Default `auto`: exact up to 24 variables, and the sampler up to 500."}
+      effort: {$ref: "#/$defs/positive", description: Multiplies the work that the sampler may do. Default 1.}
       trust_rows: {type: boolean, description: "Skip the adaptive model's checks for wild, repeated and drifting rows."}
       prior:
         description: The BGe prior.
@@ -49,5 +51,5 @@ $defs:
       knowledge: {type: string, description: A Tetrad knowledge file.}
       truth: {type: string, description: "A known graph to score against, in any format of `docs/graphs.md`."}
       level: {$ref: "#/$defs/probability", description: Of the confidence set and the credible intervals. Default 0.95.}
-      samples: {type: integer, minimum: 100, maximum: 100000, description: Exact posterior draws. Default 2000.}
-      seed: {$ref: "#/$defs/seed", description: Of those draws.}
+      samples: {type: integer, minimum: 100, maximum: 100000, description: Posterior draws. Default 2000.}
+      seed: {$ref: "#/$defs/seed", description: Of those draws and of the sampler.}

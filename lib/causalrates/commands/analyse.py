@@ -18,14 +18,16 @@ from causalrates.commands.options import KNOWLEDGE, OUT, TABLES, knowledge_setti
     type=click.Choice(["auto", "shared", "per-condition"]),
     help="Default: auto, or shared under the textbook model.",
 )
+@click.option("--engine", type=click.Choice(["auto", "exact", "sampler"]), help="Default: exact up to 24 variables.")
+@click.option("--effort", type=float, help="Multiplies the work that the sampler may do. Default: 1.")
 @click.option("--trust-rows", is_flag=True, default=None, help="Skip the checks for wild, repeated and drifting rows.")
 @click.option("--prior-strength", type=float, help="BGe's alpha_w less the number of variables. Default: 2.")
 @click.option("--edge-odds", type=float, help="The prior odds of each edge; below 1 favours sparse graphs.")
 @with_options(KNOWLEDGE)
 @click.option("--truth", metavar="FILE", help="A known graph to score against.")
 @click.option("--level", type=float, help=f"Of the confidence set and the intervals. Default: {defaults.LEVEL}.")
-@click.option("--samples", type=int, help=f"Exact posterior draws. Default: {defaults.SAMPLES}.")
-@click.option("--seed", type=int, help=f"Of those draws. Default: {defaults.SEED}.")
+@click.option("--samples", type=int, help=f"Posterior draws. Default: {defaults.SAMPLES}.")
+@click.option("--seed", type=int, help=f"Of those draws and of the sampler. Default: {defaults.SEED}.")
 def analyse(out: Path, **options: Any) -> None:
     """Find which edges the data in FILES support, and how surely."""
     from causalrates.reading.settings import validated

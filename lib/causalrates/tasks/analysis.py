@@ -1,11 +1,12 @@
 """A whole analysis: read, analyse, and write."""
 
+from functools import partial
 from pathlib import Path
 
 from causalrates import defaults
 from causalrates.analysis.result import analyse
-from causalrates.inference.exact.limits import require_feasible
 from causalrates.inference.fitting import DEFAULT_MEANS
+from causalrates.inference.limits import engine_for
 from causalrates.progress import Progress, silent
 from causalrates.reports.analysis import analysis_files
 from causalrates.storage.folders import check_folder, write_folder
@@ -27,7 +28,7 @@ def run_analysis(given: Spec, folder: Path, progress: Progress = silent) -> list
     """Write the results, and return the findings in words. `given` has the keys of an analysis in the config."""
     spec = {**given, **{key: given.get(key, value) for key, value in DEFAULTS.items()}}
     check_folder(folder, "analyse", ANALYSIS_FILES, map(Path, input_files(spec)))
-    data = load_data(spec, require_feasible, progress)
+    data = load_data(spec, partial(engine_for, spec.get("engine", "auto")), progress)
     truth = None
     if "truth" in spec:
         truth, notes, _ = matched_graph(Path(spec["truth"]), data.statistics.names, spec)

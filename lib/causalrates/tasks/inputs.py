@@ -1,7 +1,6 @@
 """The data, the knowledge and the posterior that the settings of an analysis or a pilot describe."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,7 @@ from causalrates.errors import InputError, listed
 from causalrates.graphs.knowledge import about_variables
 from causalrates.inference.exact.limits import memory_needed, seconds_needed
 from causalrates.inference.fitting import posterior
+from causalrates.inference.limits import engine_for
 from causalrates.inference.result import Posterior
 from causalrates.progress import Progress
 from causalrates.reading.column_names import column_names
@@ -39,21 +39,17 @@ def knowledge_of(spec: Spec, names: Sequence[str]) -> tuple[dict[str, Any], list
 def load_data(spec: Spec, check: SizeCheck, progress: Progress) -> Dataset:
     data = load_dataset(spec, check, progress)
     variables = len(data.statistics.names)
-    if (seconds := seconds_needed(variables)) > 2:
+    if engine_for(spec.get("engine", "auto"), variables) == "exact" and (seconds := seconds_needed(variables)) > 2:
         gigabytes = memory_needed(variables) / 1e9
         progress(f"{variables} variables: expect about {seconds:.0f} s and {gigabytes:.1f} GB.", None)
     return data
 
 
-def with_notes(data: Dataset, notes: Sequence[str]) -> Dataset:
-    return replace(data, statistics=replace(data.statistics, notes=(*data.statistics.notes, *notes)))
-
-
 def posterior_of(data: Dataset, spec: Spec, progress: Progress) -> Posterior:
     prior = Prior(**spec.get("prior", {}))
-    options = {key: spec[key] for key in ("model", "means", "trust_rows", "seed") if key in spec}
+    options = {key: spec[key] for key in ("model", "means", "trust_rows", "engine", "effort", "seed") if key in spec}
     knowledge, notes = knowledge_of(spec, data.statistics.names)
-    return posterior(with_notes(data, notes), **options, prior=prior, progress=progress, **knowledge)
+    return posterior(data.noting(*notes), **options, prior=prior, progress=progress, **knowledge)
 
 
 def checksums(spec: Spec) -> dict[str, str]:
