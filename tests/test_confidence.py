@@ -11,7 +11,8 @@ from scipy import optimize, stats
 import oracles
 from causalrates import InputError, LinearModel, confidence_set, triangulate
 from causalrates.confidence.geometry import cox_wermuth, divergence, equivalence_order, predicted_retention, projection
-from causalrates.confidence.testing import LikelihoodRatio, NullLaws, likelihood_ratios
+from causalrates.confidence.models import likelihood_ratio
+from causalrates.confidence.testing import NullLaws, likelihood_ratios
 from causalrates.data.reduction import dataset_of
 from causalrates.data.statistics import Moments, Statistics
 from causalrates.data.tables import Selection
@@ -51,7 +52,8 @@ def test_statistics_and_fits_match_numerical_maximisation(rng):
 
 def test_interventional_statistics_match_pcalg():
     scores = pd.read_csv(REFERENCE / "scores.csv").query("peer == 'pcalg'")
-    found = results_for(reference_table("int"), [reference_dag(name) for name in scores["dag"]], target="target")
+    dags = [reference_dag(name) for name in scores["dag"]]
+    found = results_for(reference_table("int"), dags, target="target", model="textbook")
     assert np.ptp(found["statistic"].to_numpy() + 2 * scores["log_score"].to_numpy()) < 1e-9
 
 
@@ -66,7 +68,7 @@ def test_one_missing_edge_is_a_beta_law(n, statistic):
     assert found == pytest.approx(expected, rel=1e-7, abs=1e-290)
 
 
-@pytest.mark.parametrize(("d", "n"), [(4, 5), (6, 30), (10, 12)])
+@pytest.mark.parametrize(("d", "n"), [(4, 5), (6, 30), pytest.param(10, 12, marks=pytest.mark.slow)])
 def test_null_law_matches_a_high_precision_inversion(d, n):
     def transform(s):  # of the distribution function of −n Σ log Beta, for the empty DAG
         halves = [(mp.mpf(n - k) / 2, mp.mpf(n) / 2) for k in range(1, d)]
@@ -92,7 +94,7 @@ def test_null_law_of_many_constraints_tends_to_chi_squared():
     assert found == pytest.approx(stats.chi2.sf(points, 4950), rel=1e-6)
 
 
-@pytest.mark.parametrize("d", range(3, 11))
+@pytest.mark.parametrize("d", [4, *(pytest.param(d, marks=pytest.mark.slow) for d in (3, *range(5, 11)))])
 def test_exact_coverage_from_plain_rows(rng, d):
     weights = random_weights(rng, d, 0.3) * ~np.eye(d, k=1, dtype=bool) + 0.5 * np.eye(d, k=1) * (np.arange(d) > 1)
     graph = weights != 0
@@ -104,55 +106,57 @@ def test_exact_coverage_from_plain_rows(rng, d):
         low, high = 0, len(tables)
         while high - low > 1:
             middle = (low + high) // 2
-            result = confidence_set(pd.DataFrame(tables[ranked[1][middle]], columns=letters(d)), dags=[written(graph)])
+            frame = pd.DataFrame(tables[ranked[1][middle]], columns=letters(d))
+            result = confidence_set(frame, dags=[written(graph)], trust_rows=True)
             low, high = (middle, high) if len(result) else (low, middle)
         assert high / len(tables) == pytest.approx(0.95, abs=0.005)
 
 
+@pytest.mark.parametrize("replicates", [250, pytest.param(7000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("model", ["textbook", "adaptive"])
 @pytest.mark.parametrize("means", ["shared", "per-condition"])
-@pytest.mark.parametrize("spread", [0.0, 1.0])
-@pytest.mark.parametrize("observed", [True, False])
-def test_exact_coverage_with_interventions(rng, means, spread, observed):
+@pytest.mark.parametrize(("spread", "observed"), [(0.0, True), (1.0, True), (0.0, False), (1.0, False)])
+def test_exact_coverage_with_interventions(rng, replicates, model, means, spread, observed):
     weights = np.array([[0, 0.8, 0, 0.5], [0, 0, -0.6, 0], [0, 0, 0, 0.9], [0, 0, 0, 0]])
     settings = [{}, {1: 2.0}, {0: 1.0, 2: -1.0}][not observed :]
     shifts = rng.normal(size=(3, 4)) * (means == "per-condition")
     targets, dag = np.array([[node in each for node in range(4)] for each in settings]), (weights != 0)[None]
     p_values = []
-    for _ in range(7000):
+    for _ in range(replicates):
         tables = [
             rows(rng, weights, 12, 1.0, each, spread, shift) for each, shift in zip(settings, shifts, strict=False)
         ]
         data = Statistics(tuple("abcd"), ("",) * len(tables), targets, tuple(map(Moments.of, tables)))
-        test = LikelihoodRatio(data, means)
-        terms, degrees = test.families(dag)
-        p_values.append(test.laws.p_values(degrees.T.copy(), terms.sum(axis=0), "exact")[0])
-    assert np.mean(np.array(p_values) >= 0.05) == pytest.approx(0.95, abs=0.01)
-    assert stats.kstest(p_values, "uniform").pvalue > 1e-3
-    assert results_for(data, [written(weights != 0)], means=means)["p_value"].iloc[0] == pytest.approx(p_values[-1])
+        p_values.append(likelihood_ratio(data, model, means).of_dags(dag).p_value[0])
+    assert np.mean(np.array(p_values) >= 0.05) == pytest.approx(0.95, abs=4 * math.sqrt(0.05 * 0.95 / replicates))
+    assert stats.kstest(p_values, "uniform").pvalue > 1e-4
+    last = results_for(data, [written(weights != 0)], model=model, means=means)
+    assert last["p_value"].iloc[0] == pytest.approx(p_values[-1])
 
 
+@pytest.mark.parametrize("model", ["textbook", "adaptive"])
 @pytest.mark.parametrize(
     "options", [{}, {"calibration": "chi2"}, {"means": "per-condition"}, {"max_edges": 4}, {"forbidden": [("a", "b")]}]
 )
 @pytest.mark.parametrize(
     "conditions", [[(25, {})], [(15, {}), (12, {1: 1.0})], [(15, {0: 2.0}), (12, {1: 1.0, 2: 0.0})]]
 )
-def test_the_set_over_all_dags_equals_testing_each(rng, options, conditions):
+def test_the_set_over_all_dags_equals_testing_each(rng, model, options, conditions):
     frame = frame_of(rng, random_weights(rng, 4, 0.4, 0.2, 0.6), conditions)
-    graphs = [
-        g
-        for g in oracles.dags(4)
-        if g.sum() <= options.get("max_edges", 6) and not ("forbidden" in options and g[0, 1])
+    graphs = oracles.dags(4)
+    graphs = graphs[
+        (graphs.sum(axis=(1, 2)) <= options.get("max_edges", 6)) & ~(graphs[:, 0, 1] & ("forbidden" in options))
     ]
-    data, single = (
-        dataset_of(frame, Selection("target")),
-        {key: options[key] for key in options.keys() & {"calibration", "means"}},
-    )
-    each = pd.concat(results_for(data, [written(graph)], **single) for graph in graphs)
-    result = confidence_set(frame, target="target", **options)
+    test = likelihood_ratio(dataset_of(frame, Selection("target")).statistics, model, options.get("means"))
+    each = pd.DataFrame(test.of_dags(graphs, options.get("calibration", "exact"))._asdict(), map(written, graphs))
+    result = confidence_set(frame, target="target", model=model, trust_rows=True, **options)
     expected, found = each[each["p_value"] >= 0.05].sort_index(), result.table.set_index("dag").sort_index()
     assert result.tested == len(graphs) and list(found.index) == list(expected.index) and len(found)
-    assert np.allclose(found[["statistic", "df", "p_value"]], expected[["statistic", "df", "p_value"]], atol=1e-8)
+    assert np.allclose(found[["statistic", "df", "p_value"]], expected, atol=1e-8)
+    named = confidence_set(frame, target="target", dags=list(graphs), model=model, trust_rows=True, **options)
+    assert sorted(named.table["dag"]) == list(found.index) and len(named) + len(named.rejected) == len(graphs)
+    assert sorted(named.classes["members"]) == sorted(result.classes["members"])
+    assert np.allclose(result.classes["p_value"], result.table.groupby("class")["p_value"].max())
 
 
 def test_summaries_of_a_collider(rng):

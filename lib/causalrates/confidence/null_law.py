@@ -127,8 +127,8 @@ def tail_probabilities(
 ) -> np.ndarray:
     """P(Λ ≥ statistic) for several DAGs, sorted by law and then by statistic.
 
-    `saturated` has a row (n, f) per regression of the saturated model, `rows` the n of each node, and
-    `degrees` a row per DAG with each node's f. DAGs with the same number in `laws` share quadrature rules.
+    `saturated` has a row (n, f) per regression of the saturated model, `rows` the n of each of a DAG's, and
+    `degrees` their f, in the row that `laws` gives for the DAG. DAGs with the same law share quadrature rules.
     Once a law's probabilities fall below `floor`, its remaining ones are given as 0.
     """
     tails = np.zeros(len(statistics))
@@ -137,7 +137,7 @@ def tail_probabilities(
     start = reach = spread = middle = radius = 0.0
     for index, x in enumerate(statistics):
         if index == 0 or laws[index] != laws[index - 1]:
-            terms, reach = _net_terms(saturated, rows, degrees[index]), 0.0
+            terms, reach = _net_terms(saturated, rows, degrees[laws[index]]), 0.0
         elif tails[index - 1] < floor:
             continue
         if not len(terms) or x < 1e-20:

@@ -1,17 +1,15 @@
-"""The likelihood-ratio test of DAGs against the saturated model."""
+"""P-values and critical values of likelihood ratios against a saturated model."""
 
 import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from causalrates.confidence.null_law import tail_probabilities
-from causalrates.data.statistics import Conditions, Statistics, mean_treatment, pool
-from causalrates.errors import InputError, listed
+from causalrates.errors import InputError
 from causalrates.graphs.dags import Dag
-from causalrates.numerics.regression import COLLINEAR, chain_residuals, residuals
+from causalrates.numerics.regression import chain_residuals, residuals
 
 CALIBRATIONS = ("exact", "chi2")
 
@@ -25,10 +23,10 @@ def check_level(level: float, calibration: str) -> None:
 
 @dataclass(frozen=True)
 class NullLaws:
-    """The statistic's law for each DAG on one design. A DAG enters by the residual degrees of its nodes."""
+    """The statistic's law for each DAG on one design. A DAG enters by the residual degrees of its regressions."""
 
     saturated: np.ndarray  # (rows, residual degrees) of each regression
-    rows: np.ndarray  # of each node
+    rows: np.ndarray  # of each of a DAG's regressions
 
     @classmethod
     def observational(cls, variables: int, rows: int) -> "NullLaws":
@@ -37,10 +35,10 @@ class NullLaws:
 
     def constraints(self, degrees: np.ndarray) -> np.ndarray:
         """ν: the parameters of the saturated model, less those of each DAG."""
+        # A regression's parameters are its coefficients and a variance. One without rows has none.
         saturated = (self.saturated[:, 0] - self.saturated[:, 1] + 1).sum()
-        return (saturated - self.rows.sum() - np.count_nonzero(self.rows) + degrees @ np.ones(len(self.rows))).astype(
-            int
-        )
+        own = (self.rows - degrees).sum(axis=-1) + np.count_nonzero(self.rows)
+        return (saturated - own).astype(int)
 
     def p_values(
         self,
@@ -50,34 +48,35 @@ class NullLaws:
         laws: np.ndarray | None = None,
         floor: float = 0.0,
     ) -> np.ndarray:
-        """Equal natural numbers in `laws` promise equal laws. A p-value below `floor` may be given as 0."""
+        """`laws` gives each statistic's row of `degrees`. A p-value below `floor` may be given as 0."""
+        laws = np.arange(len(statistics)) if laws is None else laws
         if calibration == "chi2":
             from scipy.special import chdtrc
 
-            constraints = self.constraints(degrees)
+            constraints = self.constraints(degrees)[laws]
             return np.where(constraints > 0, chdtrc(np.maximum(constraints, 1), statistics), 1.0)
-        laws = np.arange(len(statistics)) if laws is None else laws
         # Two sorts, the second a radix sort on small integers, are several times quicker than lexsort.
         order, tails = np.argsort(statistics), np.empty(len(statistics))
         order = order[np.argsort(laws[order].astype(np.min_scalar_type(laws.max(initial=0))), kind="stable")]
-        degrees = degrees.take(order, axis=0)
         tails[order] = tail_probabilities(self.saturated, self.rows, degrees, laws[order], statistics[order], floor)
         return tails
 
-    def critical_value(self, degrees: np.ndarray, level: float, calibration: str, steps: int = 10) -> float:
-        """The largest statistic that retains a DAG, from above; each step narrows it sixteenfold."""
+    def critical_value(
+        self, degrees: np.ndarray, level: float, calibration: str, steps: int = 10, parts: int = 16
+    ) -> float:
+        """The largest statistic that retains a DAG, from above. Each step narrows it to one of so many parts."""
         if not self.constraints(degrees):
             return np.inf
 
         def passes(statistics: np.ndarray) -> int:
-            stack, laws = np.tile(degrees, (len(statistics), 1)), np.zeros(len(statistics), dtype=int)
-            return int((self.p_values(stack, statistics, calibration, laws, 1 - level) >= 1 - level).sum())
+            laws = np.zeros(len(statistics), dtype=int)
+            return int((self.p_values(degrees[None], statistics, calibration, laws, 1 - level) >= 1 - level).sum())
 
         ladder = float(self.constraints(degrees)) * 1.5 ** np.arange(40)
         passed = passes(ladder)
         low, high = ladder[passed - 1] if passed else 0.0, ladder[passed]
         for _ in range(steps):
-            grid = np.linspace(low, high, 17)
+            grid = np.linspace(low, high, parts + 1)
             passed = passes(grid[1:-1])
             low, high = grid[passed], grid[passed + 1]
         return float(high)
@@ -102,57 +101,3 @@ def likelihood_ratios(scatters: np.ndarray, rows: float, dags: Sequence[Dag]) ->
         for node in range(variables):
             ratio *= left[node, tuple(dag[:, node])] / saturated[node]
     return rows * np.log(np.maximum(ratios, 1.0))
-
-
-class Families(NamedTuple):
-    """For each node (first axis) and candidate parent set: its term of Λ and its residual degrees."""
-
-    terms: np.ndarray
-    degrees: np.ndarray
-
-
-class LikelihoodRatio:
-    """The saturated model gives each condition its own regression of the free variables on the targets."""
-
-    def __init__(self, statistics: Statistics, means: str) -> None:
-        self.per_condition, self.mean_strength = mean_treatment(means, ("shared", "per-condition", "zero"))
-        self.conditions, self.intercept = statistics.conditions, int(means != "zero")
-        self.names = statistics.names
-        self.baseline = np.zeros(len(self.names))  # each node's term under the saturated model
-        regressions = [self._saturate(index, label) for index, label in enumerate(statistics.labels)]
-        self.laws = NullLaws(np.concatenate(regressions), self.conditions.rows @ ~self.conditions.targeted)
-
-    def _saturate(self, index: int, label: str) -> np.ndarray:
-        rows, targeted = self.conditions.rows[index], self.conditions.targeted[index]
-        free = np.flatnonzero(~targeted)
-        if not len(free):
-            return np.empty((0, 2))
-        alone = Conditions(*(part[index : index + 1] for part in self.conditions))
-        matrix = pool(alone, free[0], False, self.mean_strength)[0]
-        left, ranks = chain_residuals(matrix[None], np.concatenate([np.flatnonzero(targeted), free]))
-        left, ranks = left[-len(free) :, 0], ranks[-len(free) :, 0]
-        needed = int(ranks[0]) + self.intercept + len(free)
-        where = f"the condition {label!r}" if len(self.conditions.rows) > 1 else "the data"
-        if rows < needed:
-            raise InputError(
-                f"Too few rows: the test needs at least {needed} in {where}, and there are {rows:.0f}. "
-                "Add rows or choose fewer columns; `posterior` works with any number of rows."
-            )
-        if singular := [self.names[node] for node in free[left <= COLLINEAR * matrix.diagonal()[free]]]:
-            raise InputError(
-                f"The covariance is singular in {where}: {listed(singular)} is constant there, or a linear "
-                "function of other columns. Leave it out, or declare it as a target if it was set."
-            )
-        self.baseline[free] += rows * np.log(left / rows)
-        return np.column_stack([np.full(len(free), rows), rows - self.intercept - ranks])
-
-    def families(self, graphs: np.ndarray) -> Families:
-        """Of each node in each of a stack of graphs, which need not be acyclic."""
-        terms, degrees = np.zeros((2, len(self.names), len(graphs)))
-        for node in np.flatnonzero(self.laws.rows):
-            matrix, rows, _ = pool(self.conditions, node, self.per_condition, self.mean_strength)
-            left, ranks = residuals(matrix[None], np.full(len(graphs), node), graphs[:, :, node].copy())
-            groups = np.count_nonzero(~self.conditions.targeted[:, node]) if self.per_condition else self.intercept
-            terms[node] = rows * np.log(left[:, 0] / rows) - self.baseline[node]
-            degrees[node] = rows - groups - ranks[:, 0]
-        return Families(terms, degrees)

@@ -121,8 +121,18 @@ def all_classes(variables: int, targets: np.ndarray | None = None) -> Classes:
     >>> len(all_classes(4).sizes)
     185
     """
-    masks = set() if targets is None else set(to_masks(targets).tolist()) - {0}
-    return _classes(variables, tuple(sorted(masks)))
+    return _classes(variables, () if targets is None else _target_masks(targets))
+
+
+def class_keys(dags: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """A number for each row of parent masks, which is the same for the members of a class."""
+    dags = dags.view()
+    dags.flags.writeable = False  # like `all_dags`, so that one compiled kernel serves both
+    return _class_keys(dags, np.array(_target_masks(targets), dtype=np.int64))
+
+
+def _target_masks(targets: np.ndarray) -> tuple[int, ...]:
+    return tuple(sorted(set(to_masks(targets).tolist()) - {0}))
 
 
 @functools.lru_cache(maxsize=4)
