@@ -1,57 +1,166 @@
-"""Whether any of the probable DAGs fits the data."""
+"""Whether the probable DAGs fit the data, and if not, where they fail."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Literal
 
 import numpy as np
 
+from causalrates.analysis.blame import best_verdict, simplest_faults, with_knowledge_blamed
+from causalrates.confidence.faults import Fault, written
+from causalrates.confidence.guarantees import Statements
+from causalrates.confidence.listing import over_all, over_named
+from causalrates.confidence.residuals import Rows
 from causalrates.confidence.result import ConfidenceSet
-from causalrates.confidence.sets import confidence_set
-from causalrates.errors import InputError, count
+from causalrates.confidence.statements import MOST_STATED, statements_of
+from causalrates.confidence.verdict import Examiner, Verdict
+from causalrates.errors import count
+from causalrates.graphs.dags import Dag
 from causalrates.graphs.enumeration import MOST_LISTED
 from causalrates.inference.result import Posterior
 
+Status = Literal["retained", "best_rejected", "rejected", "untested"]
+MOST_REGRESSIONS = 3e8  # for the statements: a few seconds
+MOST_GROUPS = 300  # conditions, beyond which their critical values take long
+MOST_TOLD = 3  # faults in the text
+OVERSTATED = "So the probabilities may overstate what is known."
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Fit:
-    status: str  # "retained", "best_rejected", "rejected" or "untested"
+    """The test of fit of an analysis.
+
+    Attributes:
+        status: "retained" if the most probable DAG passes, and "untested" if it implies nothing that could fail.
+            "rejected" if no linear DAG fits, or none of those that hold nearly all of the posterior, or the data
+            contradict the knowledge; "best_rejected" if the most probable fails but others may pass.
+        text: all this in words.
+        dag: the most probable DAG that was tested, as a boolean matrix.
+        best_p_value: its p-value, or None if it has none.
+        faults: where it fails, the plainest first.
+        retained: the confidence set. Above six variables it is those of the probable DAGs that pass, which
+            guarantees nothing.
+        exhaustive: whether `retained` is over all DAGs.
+        model, means: under which the DAGs were tested.
+        notes: what could not be tested. They end `text` as well.
+        statements: what holds with the analysis's confidence, or None.
+        stated: those in words, or why there are none.
+        rows: those that the closer checks used, by condition: centred, and thinned if they are many.
+    """
+
+    status: Status
     text: str
-    best_p_value: float | None = None
-    retained: ConfidenceSet | None = None
+    dag: Dag
+    best_p_value: float | None
+    faults: tuple[Fault, ...]
+    retained: ConfidenceSet | None
+    exhaustive: bool
+    model: str
+    means: str
+    notes: tuple[str, ...]
+    statements: Statements | None
+    stated: str
+    rows: Rows
+
+
+def examiner_for(result: Posterior, level: float) -> Examiner:
+    """Means are taken as shared only on the user's word. A test that the data chose would lose its level."""
+    were_chosen = result.means == "auto" or result.log_bayes_factor is not None
+    return Examiner(result.dataset, level, result.model, "per-condition" if were_chosen else result.means)
+
+
+def _on_best(verdict: Verdict, dag: Dag) -> str:
+    if verdict.p_value is None:
+        complete = dag.sum() == len(dag) * (len(dag) - 1) // 2
+        reason = "joins every pair, so it implies" if complete else "implies"
+        return f"The most probable DAG {reason} nothing that these data could test."
+    if verdict.status == "retained":
+        return f"The most probable DAG passes the test of fit ({written(verdict.p_value)})."
+    if verdict.fails:
+        return f"The most probable DAG fails the test of fit ({written(verdict.p_value)})."
+    return f"The most probable DAG passes the joint test ({written(verdict.p_value)}), but not the closer checks."
+
+
+def _where(faults: tuple[Fault, ...]) -> list[str]:
+    if not faults:
+        return ["No one place stands out: that may be chance, or many weak edges."]
+    return [fault.text for fault in faults[:MOST_TOLD]]
+
+
+def _on_others(retained: ConfidenceSet | None, exhaustive: bool, mass: float) -> list[str]:
+    if retained is None:
+        return []
+    if exhaustive:
+        kept = f"{len(retained):,}" if len(retained) else "none"
+        return [f"The {100 * retained.level:g}% confidence set keeps {kept} of the {count(retained.tested, 'DAG')}."]
+    tested = f"{count(retained.tested, 'most probable DAG')} found, with {mass:.2g} of the posterior"
+    return [f"Of the {tested}, {len(retained) or 'none'} {'passes' if len(retained) < 2 else 'pass'} the joint test."]
+
+
+def _statements(result: Posterior, examiner: Examiner) -> tuple[Statements | None, str]:
+    """The statements and their words, or None and the reason."""
+    variables, test, none = len(result.names), examiner.ratio, "There are no confidence statements"
+    if variables > MOST_STATED:
+        return None, f"{none}: they cover up to {MOST_STATED} variables, and these are {variables}."
+    if test is None:
+        return None, f"{none}: they need a condition with more rows than variables."
+    groups = len(result.statistics.labels) if result.statistics.targets.any() or result.model == "textbook" else 1
+    if groups > MOST_GROUPS or groups * variables * 2 ** (variables - 1) > MOST_REGRESSIONS:
+        return None, f"{none}: with {groups:,} conditions they take long. `causalrates.statements` computes them."
+    found = statements_of(test, result.knowledge, examiner.level, examiner.model)
+    return found, found.explanation
+
+
+def _retained(result: Posterior, examiner: Examiner, likely: np.ndarray) -> ConfidenceSet | None:
+    if examiner.ratio is None:
+        return None
+    if len(result.names) <= MOST_LISTED:
+        return over_all(examiner.ratio, examiner.level, "exact", np.inf, result.knowledge)
+    return over_named(examiner.ratio, examiner.level, "exact", likely)
 
 
 def check_fit(result: Posterior, likely: np.ndarray, mass: float, level: float) -> Fit:
-    """`likely` is a stack of probable DAGs, and `mass` their posterior probability."""
-    exhaustive = len(result.names) <= MOST_LISTED
-    options: dict[str, Any] = {
-        "means": "per-condition" if result.means == "auto" else result.means,
-        **result.knowledge.as_pairs(result.names),
-    }
-    try:
-        best = confidence_set(result.statistics, level, dags=[result.best_graph], **options)
-        retained = confidence_set(result.statistics, level, dags=None if exhaustive else likely, **options)
-    except InputError as error:
-        return Fit("untested", f"The fit of the model could not be tested. {error}")
-    assert best.rejected is not None
-    p_value = float((best.table if len(best) else best.rejected)["p_value"].iloc[0])
-    written = f"p = {p_value:.2g}" if p_value > 1e-300 else "p < 1e-300"
-    tested = (
-        f"{retained.tested:,} DAGs"
-        if exhaustive
-        else f"{count(retained.tested, 'most probable DAG')} found, which hold {mass:.2g} of the posterior"
+    """Test the most probable DAG, see whether its failure is that of the model, and make the statements.
+
+    `likely` is a stack of probable DAGs, and `mass` their posterior probability.
+    """
+    examiner, exhaustive = examiner_for(result, level), len(result.names) <= MOST_LISTED
+    retained, (statements, stated) = _retained(result, examiner, likely), _statements(result, examiner)
+    dag, verdict = best_verdict(result, examiner)
+    faults = with_knowledge_blamed(result, examiner, simplest_faults(result, examiner, dag, verdict))
+    curved = any(fault.kind == "curvature" for fault in faults)
+    contradicted = bool(faults) and faults[0].kind == "knowledge"
+    listed_fail = retained is not None and not len(retained)
+    all_fail = (listed_fail and exhaustive) or (statements is not None and statements.fewest_edges is None)
+
+    status: Status = "rejected"
+    on_best, on_others = _on_best(verdict, dag), _on_others(retained, exhaustive, mass)
+    if contradicted:
+        sentences = [faults[0].text, *([on_best] if verdict.fails else []), OVERSTATED]
+    elif curved:  # which the joint test does not see, so that it says nothing of other DAGs
+        sentences = ["The data reject the model.", *_where(faults), OVERSTATED]
+    elif all_fail:
+        sentences = ["The data reject the model: no DAG at all passes.", on_best, *_where(faults), OVERSTATED]
+    elif verdict.fails or faults:
+        status = "rejected" if listed_fail and mass >= level else "best_rejected"
+        sentences = [on_best, *_where(faults), OVERSTATED, *on_others]
+    else:
+        status, sentences = "untested" if verdict.p_value is None else "retained", [on_best, *on_others]
+    if statements is not None and (contradicted or curved or all_fail):
+        statements, stated = None, "There are no confidence statements, since what they would assume is rejected."
+    elif statements is not None and any(fault.kind != "missing edge" for fault in faults):
+        stated += " That assumes the model, which the test of fit puts in doubt."
+    return Fit(
+        status=status,
+        text=" ".join([*sentences, *examiner.notes]),
+        dag=dag,
+        best_p_value=verdict.p_value,
+        faults=faults,
+        retained=retained,
+        exhaustive=exhaustive,
+        model=examiner.model,
+        means=examiner.means,
+        notes=tuple(examiner.notes),
+        statements=statements,
+        stated=stated,
+        rows=examiner.diagnostics.rows,
     )
-    if not len(retained):
-        return Fit(
-            "rejected",
-            f"The data reject the model. Every one of the {tested}{'' if exhaustive else ','} fails the test of fit "
-            f"(the most probable has {written}). The probabilities here compare DAGs that all fit badly, so they "
-            "overstate what is known. Look for hidden causes, curved relations, noise that differs between "
-            "conditions, or interventions that act beyond their targets.",
-            p_value,
-            retained,
-        )
-    kept = f"The {100 * level:g}% confidence set keeps {len(retained):,} of the {tested}."
-    if len(best):
-        return Fit("retained", f"The most probable DAG passes the test of fit ({written}). {kept}", p_value, retained)
-    text = f"The most probable DAG fails the test of fit ({written}), so the probabilities may overstate what is known."
-    return Fit("best_rejected", f"{text} {kept}", p_value, retained)
