@@ -1,6 +1,7 @@
 from . import bivariate as bivariate
 from .analysis.result import analyse as analyse
 from .confidence.sets import confidence_set as confidence_set
+from .confidence.statements import statements as statements
 from .confidence.triangulation import triangulate as triangulate
 from .data.statistics import Statistics as Statistics
 from .errors import InputError as InputError
