@@ -108,6 +108,7 @@ def test_an_indicator_follows_its_variable(through_pandas):
 
     frame = case("benchpress.csv").set_axis(["a", "B", "c", "t"], axis=1)
     assert_holds(statistics(rename={"b": "B"}), frame.assign(t=np.where(frame["t"], "B", "")), "t")
+    assert reduced(case("benchpress.csv").set_axis(list("abcb"), axis=1).iloc[:, ::-1]).labels == ("observational", "b")
     for options in ({"ignore": ["b"]}, {"columns": ["a", "c"]}):
         data = statistics(**options)
         assert data.names == ("a", "c") and data.labels == ("observational", "b") and not data.targets.any()
@@ -132,6 +133,8 @@ def test_covariance_cases(name, spec, rows, first):
         ("/covariance\n9\na b c\n1\n0 1\n", {}, "a row for each name"),
         ("9\na b c\n1\n0 1\n0 0\n", {}, "a row for each name"),
         ("9\na b\n1\n0 1\n", {"covariance_rows": 12}, "9 rows, and --covariance-rows says 12"),
+        ("a,b,c\n1\n0,1\n0,nought,1\n", {"covariance_rows": 9}, "neither a square nor a triangle"),
+        ("c,b,a\n,,9\n,1,2\n1,1,8\n", {"covariance_rows": 9}, "square, complete and finite"),
         ("9\na b\n1 0.5\n0.2 1\n", {}, "not symmetric"),
     ],
 )

@@ -60,6 +60,9 @@ def _indicators(table: Table, first: Chunk, selection: Selection) -> dict[int, i
         stem = name if name in earlier or name in named else name.removesuffix(".1")
         if stem in earlier and earlier[stem] not in marked.values() and _is_binary(table, first, position):
             marked[position] = earlier[stem]
+        elif name in earlier and earlier[name] not in marked.values() and _is_binary(table, first, earlier[name]):
+            marked[earlier[name]] = position  # the indicator came first
+            earlier[name] = position
         else:
             earlier.setdefault(name, position)
     return marked

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import dropwhile, takewhile
+from operator import not_
 from pathlib import Path
 
 import numpy as np
@@ -26,9 +27,9 @@ def _mirrored(matrix: np.ndarray) -> np.ndarray:
 
 
 def _cells(lines: Sequence[str], separator: str, path: Path) -> list[list[str]]:
-    """The filled cells of each line that has any."""
-    rows = ([cell.strip() for cell in row if cell.strip()] for row, _ in parsed_rows(lines, separator, path))
-    return [row for row in rows if row]
+    """The cells of each line that has any, up to its last filled one."""
+    rows = [[cell.strip() for cell in row] for row, _ in parsed_rows(lines, separator, path)]
+    return [list(dropwhile(not_, reversed(row)))[::-1] for row in rows if any(row)]
 
 
 def _matrix(rows: Rows, path: Path, layout: Layout) -> np.ndarray | None:
@@ -56,7 +57,7 @@ def _named_matrix(lines: Sequence[str], path: Path, layout: Layout) -> Matrix | 
         body = list(takewhile(lambda row: is_numeric(row[-1]), reversed(rows)))[::-1]
         if len(body) < 2:
             continue
-        header = rows[-len(body) - 1] if len(rows) > len(body) else []
+        header = list(filter(None, rows[-len(body) - 1])) if len(rows) > len(body) else []
         beside = [row[0] for row in body]
         if header[-len(body) :] == beside or (len(header) < len(body) and not any(map(is_numeric, beside))):
             header, body = beside, [row[1:] for row in body]
@@ -86,10 +87,23 @@ def read_tetrad_covariance(path: Path, layout: Layout) -> tuple[list[str], np.nd
     return None
 
 
+def _is_ragged(path: Path) -> bool:
+    lines = [line.strip() for line in read_lines(path, 8) if line.strip()]
+    return len({len(re.findall(r"[\s,;]+", line)) for line in lines[-4:]}) > 2
+
+
 def read_covariance(path: Path, layout: Layout) -> Matrix:
     if is_text(path) and layout.header_row is None and (found := _named_matrix(read_lines(path), path, layout)):
         return found
-    names, matrix = read_square(open_table(path, layout))
+    try:
+        names, matrix = read_square(open_table(path, layout))
+    except InputError:
+        if not (is_text(path) and _is_ragged(path)):
+            raise
+        raise InputError(
+            f"{path} is neither a square nor a triangle. Below the names, a triangle has a row for each name, which "
+            "holds plain numbers alone, one more or one fewer than the row above, the diagonal included."
+        ) from None
     return names, _mirrored(matrix)
 
 
@@ -106,8 +120,7 @@ def looks_like_covariance(table: Table) -> bool:
 
 def is_triangle(path: Path, layout: Layout) -> bool:
     """Of a text file that is no table, since its rows differ in length."""
-    separators = [len(re.findall(r"[\s,;]+", line.strip())) for line in read_lines(path, 8)]
-    if len(set(separators[-3:])) == 1 or path.stat().st_size > 1e7:
+    if not _is_ragged(path) or path.stat().st_size > 1e7:
         return False
     found = _named_matrix(read_lines(path, 2000), path, layout)
     return found is not None and _is_covariance(found[1])
