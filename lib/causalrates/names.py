@@ -1,12 +1,14 @@
 """Matching the names that people type to the names of variables."""
 
+import unicodedata
 from collections.abc import Sequence
 
 from causalrates.errors import InputError, suggestion
 
 
-def _plain(name: object) -> str:
-    return " ".join(str(name).split()).casefold()
+def plain(name: object) -> str:
+    """Without the differences that people do not see or mean: case, spacing, and how an accent is composed."""
+    return unicodedata.normalize("NFC", " ".join(str(name).split())).casefold()
 
 
 def find(name: object, names: Sequence[str]) -> int | None:
@@ -17,7 +19,8 @@ def find(name: object, names: Sequence[str]) -> int | None:
     """
     if str(name).strip() in names:
         return names.index(str(name).strip())
-    alike = [index for index, known in enumerate(names) if _plain(known) == _plain(name)]
+    wanted = plain(name)
+    alike = [index for index, known in enumerate(names) if plain(known) == wanted]
     return alike[0] if len(alike) == 1 else None
 
 
