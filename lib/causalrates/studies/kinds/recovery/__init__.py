@@ -1,0 +1,1 @@
+"""Recovery studies: several methods on the same simulated experiments, in worlds that break the assumptions."""
