@@ -1,0 +1,48 @@
+"""A recovery study through Snakemake: what an edit reruns, and what cores and shards leave alone."""
+
+import shutil
+
+import pandas as pd
+
+from projects import Project
+
+METHOD = """
+import numpy as np
+
+def fit(frame, seed):
+    strength = frame.corr(numeric_only=True).abs()
+    return (strength > {threshold} * np.random.random()) & ~np.eye(len(strength), dtype=bool)
+"""
+TABLE = "results/studies/mine/recovery.csv"
+
+
+def without_times(project):
+    tables = [pd.read_csv(path, dtype=str) for path in sorted(project.folder.glob("results/studies/mine/*.csv"))]
+    tables = [table[table["outcome"] != "seconds"] if "outcome" in table else table for table in tables]
+    return [table.filter(regex="^(?!seconds)").to_csv(index=False) for table in tables]
+
+
+def test_only_what_is_new_runs_and_shards_change_nothing(tmp_path):
+    worlds, methods = {"ideal": {}}, {"ours": {}, "mine": {"function": "mine.py:fit"}}
+    study = {"kind": "recovery", "graphs": {"variables": 4}, "sample_sizes": [60], "replicates": 5}
+    studies = {"mine": study | {"worlds": worlds, "methods": methods}}
+    project = Project(tmp_path, studies)
+    (tmp_path / "mine.py").write_text(METHOD.format(threshold=0.8))
+    assert project.run(TABLE, cores=1)["measure"] == 2
+    whole = without_times(project)
+    assert len(whole) == 5
+
+    shutil.rmtree(tmp_path / "results")
+    project.configure(studies, shards=2)
+    assert project.run(TABLE, cores=2)["measure"] == 4
+    assert without_times(project) == whole
+
+    (tmp_path / "mine.py").write_text(METHOD.format(threshold=0.5))
+    worlds["shift"], methods["gies"] = {}, {}
+    project.configure(studies, shards=2)
+    planned = project.attempt(TABLE, "--dry-run").stdout
+    outputs = [
+        line.split("/outcomes/")[1] for line in planned.splitlines() if "output: " in line and "/outcomes/" in line
+    ]
+    parts = {output.rpartition("/")[0] for output in outputs}
+    assert parts == {"ideal/mine", "ideal/gies", "shift/ours", "shift/mine", "shift/gies"}
