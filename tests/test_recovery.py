@@ -8,12 +8,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 from scipy import stats
 
 from causalrates import Prior, posterior
 from causalrates.errors import InputError
 from causalrates.figures.style import styled
 from causalrates.graphs.accuracy import shd
+from causalrates.reading.settings_yaml import read_yaml
 from causalrates.studies import fitting
 from causalrates.studies.aggregation import aggregate
 from causalrates.studies.configured import configured_studies
@@ -76,7 +78,8 @@ def folder(tmp_path, monkeypatch):
 
 def study_of(**given):
     entry = {"kind": "recovery", "graphs": CHAIN, "sample_sizes": [50], "replicates": 2} | given
-    return configured_studies({"seed": 1, "studies": {"mine": entry}})["studies/mine"]
+    Path("mine.yaml").write_text(yaml.safe_dump(entry, sort_keys=False))
+    return configured_studies({"seed": 1, "studies": {"mine": read_yaml(Path("mine.yaml"))}})["studies/mine"]
 
 
 def trials(study, replicate=0):

@@ -26,7 +26,8 @@ _AXES = {
     "set_coverage": "Coverage of\nconfidence sets",
 }
 MOST_FACETS, MOST_WORLDS, MOST_METHODS = 12, 40, 14
-_FEWEST_PAIRS = 20  # in a bin of the calibration curve that is drawn
+_FEWEST_PAIRS = 10  # in a bin of the calibration curve that is drawn
+_SUMMARY = {"estimator": "median", "errorbar": ("pi", 100)}
 Looks = dict[str, tuple[str, str]]  # each method's colour and marker
 
 
@@ -49,8 +50,7 @@ def _points(axes: Axes, table: pd.DataFrame, looks: Looks, **options: object) ->
     if table["value"].notna().any():
         colours, markers = zip(*looks.values(), strict=True)
         style = {"palette": list(colours), "markers": list(markers), "markersize": 2.8, "linewidth": 0.7}
-        summary = {"estimator": "median", "errorbar": ("pi", 100), "err_kws": {"linewidth": 0.7}}
-        sns.pointplot(table, hue="series", hue_order=list(looks), legend=False, ax=axes, **style, **summary, **options)
+        sns.pointplot(table, hue="series", hue_order=list(looks), legend=False, ax=axes, **style, **_SUMMARY, **options)
     axes.set(xlabel="", ylabel="")
 
 
@@ -73,6 +73,13 @@ def _by_rows(axes: Axes, table: pd.DataFrame, looks: Looks, guide: float | None)
     axes.xaxis.set_minor_locator(NullLocator())
     if guide is not None:
         axes.axhline(guide, **GUIDE)
+
+
+def _limits(values: pd.Series, name: str, guide: float | None) -> tuple[float, float]:
+    """From the best value there can be, so that neither a trifle nor a tie fills a panel."""
+    always = (0, 1) if guide is None else (1 - 2 * (1 - guide), 1) if "coverage" in name else (0, 2 * guide)
+    low, high = max(0, np.nanmin([*always, *values])), np.nanmax([*always, *values])
+    return low - 0.04 * (high - low), high + 0.04 * (high - low)
 
 
 def _labelled(table: pd.DataFrame, settings: RecoverySettings) -> pd.DataFrame:
@@ -124,22 +131,23 @@ def overview(study: FinishedStudy[RecoverySettings]) -> Drawing:
     outcomes = [name for name in _AXES if "coverage" not in name or table[name].notna().any()]
     guides = {"shd": None, "sure_wrong_share": 1 - SURE}
 
-    height = 0.4 + table["setting"].nunique() * (0.09 + 0.03 * len(looks)) if by_world else 1.7
+    height = 0.55 + table["setting"].nunique() * (0.09 + 0.03 * len(looks)) if by_world else 1.7
     figure, all_axes = panels(len(outcomes), len(facets), height=0.8 + height * len(facets), sharex="col")
     grid = np.reshape(all_axes, (len(facets), -1))
-    for row, facet in zip(grid, facets, strict=True):
-        for axes, name in zip(row, outcomes, strict=True):
-            most = np.inf if name == "shd" else 1
-            shown = _with_intervals(table[table["facet"] == facet], name, f"{name}_std_error", most)
-            (_by_world if by_world else _by_rows)(axes, shown, looks, guides.get(name, settings.level))
+    for column, name in zip(grid.T, outcomes, strict=True):
+        shown = _with_intervals(table, name, f"{name}_std_error", np.inf if name == "shd" else 1)
+        guide = guides.get(name, settings.level)
+        for axes, facet in zip(column, facets, strict=True):
+            (_by_world if by_world else _by_rows)(axes, shown[shown["facet"] == facet], looks, guide)
             if by_world:
-                axes.tick_params(labelleft=axes is row[0])
+                axes.set_xlim(_limits(shown["value"], name, guide))
+                axes.tick_params(labelleft=name == outcomes[0])
             else:
-                axes.set_ylabel(_AXES[name])
+                axes.set(ylabel=_AXES[name], ylim=_limits(shown["value"], name, guide))
+        column[-1].set_xlabel(_AXES[name] if by_world else "Rows a condition")
+    for row, facet in zip(grid, facets, strict=True):
         row[0].set_title(" ")  # keeps room for a heading that may be wider than its panel
         row[0].text(0, 1.03, facet, transform=row[0].transAxes, fontweight="bold", va="bottom", in_layout=False)
-    for axes, name in zip(grid[-1], outcomes, strict=True):
-        axes.set_xlabel(_AXES[name] if by_world else "Rows a condition")
     _add_legend(figure, whole, looks, len(table) == len(whole))
     return figure, study.tables["recovery"].loc[table.index]
 
@@ -161,8 +169,12 @@ def calibration_curves(study: FinishedStudy[RecoverySettings]) -> Drawing:
     figure, grid = panels(columns, rows, 0.6 + side * rows, side * columns, sharex=True, sharey=True)
     for axes, facet in zip(grid, facets, strict=False):
         axes.plot([0, 1], [0, 1], **GUIDE)
-        curves = _with_intervals(shown[shown["facet"] == facet], "frequency", "std_error", 1)
-        _points(axes, curves, looks, x="probability", y="value", native_scale=True)
+        for series, curve in shown[shown["facet"] == facet].groupby("series", sort=False):
+            colour, marker = looks[str(series)]
+            ends = _with_intervals(curve, "frequency", "std_error", 1)
+            style = {"color": colour, "marker": marker, "markeredgewidth": 0, "linewidth": 0.8, "err_style": "bars"}
+            sns.lineplot(ends, x="probability", y="value", err_kws={"elinewidth": 0.6}, ax=axes, **style, **_SUMMARY)
+        axes.set(xlabel="", ylabel="")
         heading = "\n".join(textwrap.fill(line, int(17 * side)) for line in facet.splitlines())
         axes.set_title(heading, fontsize="small")
         axes.set(xlim=(-0.04, 1.04), ylim=(-0.04, 1.04), xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])

@@ -11,7 +11,8 @@ properties:
         description: "From 2 to 500. A number for a random graph, or the names of a fixed one."
         type: [integer, array]
         minItems: 1
-        if: {contains: {type: string}}
+        # Values are still text when this is first asked.
+        if: &has_a_name {contains: {type: string, not: {pattern: '^[-+.0-9]+(e[0-9]+)?$'}}}
         then: {items: {type: string}}
         else: {items: {type: integer}}
       edges_per_node:
@@ -34,7 +35,7 @@ properties:
   targets:
     description: "How many conditions have one target each, beside the observational one; or the targets' names. Default 5, or every variable if there are fewer."
     type: [integer, array]
-    if: {contains: {type: string}}
+    if: *has_a_name
     then: {items: {type: string}}
     else: {items: {type: integer}}
   sample_sizes: {$ref: "#/$defs/sample_sizes", description: Rows in each condition.}
@@ -45,6 +46,7 @@ properties:
     propertyNames: {$ref: "#/$defs/name"}
     additionalProperties:
       type: object
+      whenEmpty: {}
       additionalProperties: false
       properties:
         preset: {type: [string, array], minItems: 1, items: {type: string}}
@@ -82,6 +84,7 @@ properties:
     propertyNames: {$ref: "#/$defs/name"}
     additionalProperties:
       type: object
+      whenEmpty: {}
       additionalProperties: false
       properties:
         function: {type: string}
