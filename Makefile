@@ -47,3 +47,4 @@ benchmark: install
 
 lock: install
 	$(BIN)/python tools/lock.py
+	$(BIN)/python tools/lock_peers.py

@@ -163,3 +163,22 @@ paper:
       <<: *coverage
       models: {chain: "[a][b|a][c|b][d|c][e|d][f|e][g|f][h|g][i|h][j|i]"}
       sample_sizes: [12, 20, 30, 50, 100, 300, 1000]
+
+    # Beyond the papers: what happens when the model is wrong. config/peers.yaml adds other tools.
+    robustness:
+      &recovery
+      kind: recovery
+      graphs: {variables: 10, edges_per_node: 1.5}
+      targets: 5
+      sample_sizes: [100, 2000]
+      worlds:
+        named: {preset: all}
+      methods:
+        adaptive: {}
+        textbook: {model: textbook}
+      replicates: 30
+    calibration:
+      <<: *recovery
+      worlds:
+        named: {preset: [ideal, shift, mixed, hidden]}
+      coverage: true
