@@ -121,3 +121,10 @@ def test_unreachable_edges_are_named():
         best_allocation(model, [Intervention(), Intervention({"c": 1.0})])
     with pytest.raises(InputError, match=r"settle a -> b\. Observational samples would"):
         best_allocation(model, [Intervention({"b": 1.0})], edges=[("a", "b")])
+
+
+@pytest.mark.parametrize("ask", [concentration, best_allocation])
+@pytest.mark.parametrize("soft", [Intervention(shifts={"a": 1.0}), Intervention(scales={"a": 0.5})])
+def test_soft_interventions_are_refused(ask, soft):
+    with pytest.raises(InputError, match="takes every intervention to be hard"):
+        ask(LinearModel.from_edges("ab", [("a", "b", 1.0)]), [Intervention(), soft])

@@ -1,4 +1,4 @@
-"""Linear Gaussian models, and the law of their rows under hard interventions."""
+"""Linear Gaussian models, and the law of their rows under interventions."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -14,37 +14,95 @@ from causalrates.names import locate
 
 @dataclass(frozen=True)
 class Intervention:
-    """Each target is set to its value, plus independent normal noise if `spread` (a standard deviation) > 0.
+    """An experimental condition. `Intervention()` is plain observation.
 
-    `Intervention()` is plain observation.
+    A hard intervention cuts its target from its parents (Pearl's do). A soft one leaves it its parents: the target
+    becomes scale · (what it would have been) + shift.
+
+    Args:
+        values: for each target of a hard intervention, the value to which it is set.
+        spread: the standard deviation of independent normal noise on those values.
+        shifts: for each shifted target, what is added to it.
+        scales: for each target that is partly knocked down, the share of its level that is left, between 0 and 1.
+
+    >>> Intervention({"a": 2}).label, Intervention(shifts={"a": -1}, scales={"a": 0.5}).label
+    ('do(a=2)', 'scale(a×0.5), shift(a-1)')
     """
 
     values: Mapping[str, float] = field(default_factory=dict)
     spread: float = 0.0
+    shifts: Mapping[str, float] = field(default_factory=dict)
+    scales: Mapping[str, float] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if not all(map(math.isfinite, [*self.values.values(), *self.shifts.values(), self.spread])) or self.spread < 0:
+            raise InputError(f"The experiment {self.label} needs finite numbers, and a spread that is not negative.")
+        for name, scale in self.scales.items():
+            if not 0 < scale < 1:
+                raise InputError(
+                    f"The scale of {name} is the share that a knock-down leaves, between 0 and 1, not {scale:g}. "
+                    "For a knock-out, set its value."
+                )
+        for name in self.soft_targets:
+            if name in self.values:
+                raise InputError(f"An experiment sets {name} to a value, so it cannot shift or scale it too.")
+        if self.spread and self.soft_targets and not self.values:
+            raise InputError(f"The experiment {self.label} has a spread, which only a value that is set can have.")
 
     @classmethod
     def from_spec(cls, spec: Mapping[str, Any]) -> "Intervention":
-        """From the keys `target`, `value` and `spread` of a config. The first two may be lists."""
+        """From an experiment of a config.
+
+        Args:
+            spec: `target`, with `value` and perhaps `spread`, or with `shift`, `scale` or both. For a list of
+                targets, each of `value`, `shift` and `scale` is one number or a list.
+
+        >>> Intervention.from_spec({"target": ["a", "b"], "shift": 1}).shifts
+        {'a': 1.0, 'b': 1.0}
+        """
         target = spec.get("target") or []
         targets = [str(name) for name in (target if isinstance(target, list | tuple) else [target])]
-        if not targets and ("value" in spec or "spread" in spec):
-            raise InputError("An experiment has a value but no target. Name the target, or drop the value.")
-        if targets and "value" not in spec:
-            raise InputError(f"The experiment on {'+'.join(targets)} needs the value to which it is set.")
-        value = spec.get("value", [])
-        values = list(value) if isinstance(value, list | tuple) else [value] * len(targets)
-        if len(values) != len(targets) or len(set(targets)) != len(targets):
-            raise InputError(f"The experiment on {'+'.join(targets)} needs one value for each distinct target.")
-        return cls(dict(zip(targets, map(float, values), strict=True)), float(spec.get("spread", 0.0)))
+        given = [key for key in ("value", "spread", "shift", "scale") if key in spec]
+        if given and not targets:
+            raise InputError(f"An experiment has a {given[0]} but no target. Name the target, or drop the {given[0]}.")
+        if targets and given in ([], ["spread"]):
+            raise InputError(
+                f"The experiment on {'+'.join(targets)} needs the value to which it is set, or a shift or a scale."
+            )
+
+        def by_target(key: str) -> dict[str, float]:
+            if key not in spec:
+                return {}
+            numbers = list(spec[key]) if isinstance(spec[key], list | tuple) else [spec[key]] * len(targets)
+            if len(numbers) != len(targets) or len(set(targets)) != len(targets):
+                raise InputError(f"The experiment on {'+'.join(targets)} needs one {key} for each distinct target.")
+            return dict(zip(targets, map(float, numbers), strict=True))
+
+        return cls(by_target("value"), float(spec.get("spread", 0.0)), by_target("shift"), by_target("scale"))
+
+    @property
+    def soft_targets(self) -> list[str]:
+        """The targets that keep their parents."""
+        return list({**self.scales, **self.shifts})
+
+    @property
+    def target_names(self) -> list[str]:
+        """All targets, hard and soft."""
+        return [*self.values, *self.soft_targets]
 
     @property
     def label(self) -> str:
-        return (
-            f"do({', '.join(f'{name}={value:g}' for name, value in self.values.items())})" if self.values else "observe"
-        )
+        """A short name for tables and messages."""
+        parts = {
+            "do": [f"{name}={value:g}" for name, value in self.values.items()],
+            "scale": [f"{name}×{scale:g}" for name, scale in self.scales.items()],
+            "shift": [f"{name}{shift:+g}" for name, shift in self.shifts.items()],
+        }
+        return ", ".join(f"{verb}({', '.join(terms)})" for verb, terms in parts.items() if terms) or "observe"
 
     def targets(self, names: Sequence[str]) -> list[int]:
-        return [locate(name, names, "the experiments") for name in self.values]
+        """The position of each of `target_names` among these names."""
+        return [locate(name, names, "the experiments") for name in self.target_names]
 
 
 OBSERVATION = Intervention()
@@ -63,6 +121,7 @@ class Law(NamedTuple):
 
     @property
     def covariance(self) -> np.ndarray:
+        """Of the rows."""
         return (self.loading[..., :, None, :] * self.loading[..., None, :, :]).sum(-1)
 
 
@@ -76,12 +135,26 @@ def total_effects(weights: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True)
 class LinearModel:
-    """X_j = intercept_j + Σ_i weights[i, j] X_i + noise_j. The arrays may hold a stack of models."""
+    """The linear Gaussian model X_j = intercept_j + Σ_i weights[i, j] X_i + noise_j, as in paper A.
+
+    The arrays may hold a stack of models, on a first axis.
+
+    Args:
+        names: of the variables.
+        weights: a square matrix whose row is the cause. Its entries other than 0 must form a DAG.
+        variances: of each variable's noise.
+        intercepts: one for each variable. A plain 0 leaves the means unstated.
+        unstated_means: the variables whose mean of 0 is only a default, if the intercepts are given.
+
+    >>> LinearModel(("a", "b"), np.array([[0, 0.5], [0, 0]]), np.ones(2), np.array([2, 0])).law().mean.tolist()
+    [2.0, 1.0]
+    """
 
     names: tuple[str, ...]
     weights: np.ndarray
     variances: np.ndarray
     intercepts: np.ndarray | float = 0.0
+    unstated_means: tuple[str, ...] = ()
 
     @classmethod
     def from_edges(
@@ -89,8 +162,15 @@ class LinearModel:
         variables: Sequence[str],
         edges: Iterable[tuple[str, str, float]],
         variances: Mapping[str, float] | None = None,
+        means: Mapping[str, float] | None = None,
     ) -> "LinearModel":
-        """From (cause, effect, weight) triples. Noise variances are 1 unless given.
+        """A model from its edges.
+
+        Args:
+            variables: the names.
+            edges: (cause, effect, weight) triples.
+            variances: of the noise, by name; 1 unless given.
+            means: of the variables under plain observation, by name; 0 unless given.
 
         >>> LinearModel.from_edges(["a", "b"], [("a", "b", 2.0)]).law().covariance.tolist()
         [[1.0, 2.0], [2.0, 5.0]]
@@ -111,13 +191,20 @@ class LinearModel:
                 raise InputError(f"The variance of {name} must be positive and finite, not {variance}.")
             noise[locate(name, names, "the variances")] = variance
         require_acyclic(weights != 0, names, "the edges")
-        return cls(names, weights, noise)
+        if not means:
+            return cls(names, weights, noise)
+        centres, stated = np.zeros(len(names)), [locate(name, names, "the means") for name in means]
+        centres[stated] = list(means.values())
+        for node in np.flatnonzero(~np.isfinite(centres)):
+            raise InputError(f"The mean of {names[node]} must be finite, not {centres[node]}.")
+        unstated = tuple(name for node, name in enumerate(names) if node not in stated)
+        return cls(names, weights, noise, centres - centres @ weights, unstated)
 
     @classmethod
     def from_spec(cls, spec: Mapping[str, Any]) -> "LinearModel":
-        """From the keys `variables`, `edges` and `variances` of a config."""
+        """From the keys `variables`, `edges`, `variances` and `means` of a config."""
         edges = [(edge["cause"], edge["effect"], edge["weight"]) for edge in spec.get("edges", [])]
-        return cls.from_edges(spec["variables"], edges, spec.get("variances"))
+        return cls.from_edges(spec["variables"], edges, spec.get("variances"), spec.get("means"))
 
     @classmethod
     def with_signal(cls, dag: Dag, names: Sequence[str], signal: float) -> "LinearModel":
@@ -126,16 +213,46 @@ class LinearModel:
 
     @property
     def dag(self) -> Dag:
+        """The edges, as a boolean matrix."""
         return self.weights != 0
 
+    def states_mean(self, node: int) -> bool:
+        """Whether the variable's mean was given, and is not just 0 by default."""
+        has_intercepts = np.ndim(self.intercepts) > 0 or self.intercepts != 0
+        return bool(has_intercepts) and self.names[node] not in self.unstated_means
+
+    def take(self, index: int | slice) -> "LinearModel":
+        """Some models of a stack. A single model stands for any number of itself."""
+        if self.weights.ndim == 2:
+            return self
+        return LinearModel(self.names, self.weights[index], self.variances[index], np.asarray(self.intercepts)[index])
+
     def law(self, intervention: Intervention = OBSERVATION) -> Law:
-        targets = intervention.targets(self.names)
-        weights, scales = self.weights.copy(), np.sqrt(self.variances)
-        shifts = np.zeros_like(scales) + self.intercepts
-        weights[..., targets] = 0
-        scales[..., targets] = intervention.spread
-        shifts[..., targets] = list(intervention.values.values())
+        """The normal law of a row.
+
+        Args:
+            intervention: under which the row is taken.
+
+        Returns:
+            A `Law`, with its `mean` and `covariance`.
+
+        >>> model = LinearModel.from_edges(["a", "b"], [("a", "b", 2.0)], means={"a": 10, "b": 5})
+        >>> model.law(Intervention(scales={"a": 0.5})).mean.tolist()
+        [5.0, -5.0]
+        """
+        position = dict(zip(intervention.target_names, intervention.targets(self.names), strict=True))
+        weights, deviations = self.weights.astype(float), np.sqrt(self.variances)
+        intercepts = np.zeros_like(deviations) + self.intercepts
+        for name, scale in intervention.scales.items():
+            for part in (weights, deviations, intercepts):
+                part[..., position[name]] *= scale
+        for name, shift in intervention.shifts.items():
+            intercepts[..., position[name]] += shift
+        cut = [position[name] for name in intervention.values]
+        weights[..., cut] = 0
+        deviations[..., cut] = intervention.spread
+        intercepts[..., cut] = list(intervention.values.values())
         effects = np.swapaxes(total_effects(weights), -1, -2)
-        noisy = [node for node in range(len(self.names)) if intervention.spread or node not in targets]
-        loading = (effects * scales[..., None, :])[..., noisy]
-        return Law((effects * shifts[..., None, :]).sum(-1), np.ascontiguousarray(loading))
+        noisy = [node for node in range(len(self.names)) if intervention.spread or node not in cut]
+        loading = (effects * deviations[..., None, :])[..., noisy]
+        return Law((effects * intercepts[..., None, :]).sum(-1), np.ascontiguousarray(loading))

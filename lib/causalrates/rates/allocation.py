@@ -103,9 +103,21 @@ def best_allocation(
     means: str = "shared",
     tolerance: float = 1e-4,
 ) -> Allocation:
-    """Maximise, per unit of cost, the least exponent of the rivals that lack one of `edges` (by default, any).
+    """Maximise, per unit of cost, the least exponent of the rivals that lack one of `edges`.
 
-    Rivals that fit the truth under every candidate intervention have no exponent, and do not count.
+    The exponents are those of `concentration`, and so of the textbook model. Rivals that fit the truth under every
+    candidate intervention have none, and do not count. For sample sizes, use `plan`.
+
+    Args:
+        model: the truth, with up to 16 variables.
+        interventions: the candidate conditions: hard interventions, and `Intervention()` for observation.
+        costs: of one sample of each; 1 by default.
+        edges: the (cause, effect) pairs to settle; by default all of the model's.
+        means: as in `concentration`.
+        tolerance: the relative gap between the exponent and its upper bound at which to stop.
+
+    Returns:
+        An `Allocation`. It extends paper A's best share of observations to any DAG, by Kelley's cutting planes.
 
     >>> model = LinearModel.from_edges(["a", "b"], [("a", "b", 1.0)], {"a": 4})
     >>> found = best_allocation(model, [Intervention(), Intervention({"a": 0.5})], means="zero", tolerance=1e-8)

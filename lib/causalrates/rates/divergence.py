@@ -14,11 +14,16 @@ class Design:
     """A true model and the conditions under which it can be sampled.
 
     `means` is "zero" for an analysis that knows the means to be zero, as paper A's does, and "shared"
-    for one that estimates an intercept per variable, as `posterior` does.
+    for one that estimates an intercept per variable, as `posterior` does under the textbook model.
     """
 
     def __init__(self, model: LinearModel, interventions: Sequence[Intervention], means: str) -> None:
         _, self.mean_strength = mean_treatment(means, ("shared", "zero"))
+        for soft in (each for each in interventions if each.soft_targets):
+            raise InputError(
+                f"These rates are those of the textbook model, which takes every intervention to be hard and would "
+                f"misread {soft.label}. `plan` handles shifts and knock-downs."
+            )
         laws = [model.law(intervention) for intervention in interventions]
         self.model, self.interventions, self.means = model, tuple(interventions), means
         self.centres = np.array([law.mean for law in laws])
@@ -67,4 +72,5 @@ class Design:
         return means / 2, np.einsum("cab,cba->c", turned, turned) / 2 + linear
 
     def exponent(self, rival: Dag, shares: np.ndarray) -> float:
+        """The rate per row at which the rival's odds against the truth fall."""
         return max(float(shares @ self.log_ratio_moments(rival, shares)[0]), 0.0)

@@ -17,6 +17,7 @@ def unsettled(design: Design, edges: Sequence[Edge]) -> list[Edge]:
 
 
 def explain_unsettled(design: Design, edges: Sequence[Edge]) -> str:
+    """In words: for each of these edges, which further experiment would settle it."""
     model = design.model
     spreads = np.sqrt(model.law().covariance.diagonal())
     additions = {name: Intervention({name: 0.0}, spread) for name, spread in zip(model.names, spreads, strict=True)}

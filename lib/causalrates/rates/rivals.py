@@ -19,7 +19,7 @@ def _regime(power: float) -> str:
 
 def exchange_rates(values: np.ndarray, interventions: Sequence[Intervention]) -> np.ndarray:
     """How many observational samples do the work of one more sample of each condition."""
-    observed = [value for value, each in zip(values, interventions, strict=True) if not each.values]
+    observed = [value for value, each in zip(values, interventions, strict=True) if not each.target_names]
     with np.errstate(divide="ignore", invalid="ignore"):
         return np.where(values > NEGLIGIBLE, values, 0.0) / (
             observed[0] * (observed[0] > NEGLIGIBLE) if observed else np.nan
@@ -34,12 +34,24 @@ class Concentration:
         self._rivals, self._truth, self._names = Rivals(design, shares), design.model.dag, design.model.names
 
     def rival_exponent(self, rival: str | Dag) -> float:
-        """The rate at which one DAG's odds against the truth fall. Zero if it can fit the truth."""
+        """The rate per row at which one DAG's odds against the truth fall.
+
+        Args:
+            rival: a model string or a boolean matrix.
+
+        Returns:
+            The exponent; 0 if the rival can fit the truth.
+
+        >>> model = LinearModel.from_edges(["a", "b"], [("a", "b", 1.0)])
+        >>> round(concentration(model).rival_exponent("[a][b]"), 4)  # ½ log 2
+        0.3466
+        """
         value = self.design.exponent(as_dag(rival, self._names), self.shares)
         return value if value > NEGLIGIBLE else 0.0
 
     @cached_property
     def closest_graph(self) -> Dag | None:
+        """`closest_rival` as a boolean matrix."""
         return self._rivals.nearest_wrong(self._truth)
 
     @property
@@ -49,6 +61,7 @@ class Concentration:
 
     @property
     def closest_exponent(self) -> float:
+        """That of `closest_rival`; infinite if there is none."""
         return math.inf if self.closest_graph is None else self.rival_exponent(self.closest_graph)
 
     @cached_property
@@ -104,10 +117,19 @@ def concentration(
     shares: Sequence[float] | np.ndarray | None = None,
     means: str = "shared",
 ) -> Concentration:
-    """The asymptotic behaviour of the posterior, for up to 16 variables.
+    """The asymptotic behaviour of the posterior under the textbook model.
 
-    `shares` are those of the rows under each intervention, equal by default. `means="zero"` is paper A's
-    setting; "shared" is that of `posterior`, which estimates an intercept per variable.
+    The adaptive model also lets intercepts move between conditions, and settles more slowly. `plan` gives its rates.
+
+    Args:
+        model: the truth, with up to 16 variables.
+        interventions: the conditions: hard interventions, and `Intervention()` for observation.
+        shares: of the rows under each; equal by default.
+        means: "zero" is paper A's setting. "shared" estimates an intercept per variable, as
+            `posterior(model="textbook")` does.
+
+    Returns:
+        A `Concentration`. Its exponents are paper A's for two variables; docs/methods.md has them for any DAG.
 
     >>> model = LinearModel.from_edges(["a", "b"], [("a", "b", 1.0)])
     >>> concentration(model).regime
