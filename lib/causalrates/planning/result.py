@@ -24,6 +24,8 @@ class Chance(NamedTuple):
 
 @dataclass(frozen=True)
 class Goal:
+    """Every edge of interest is to reach `probability`, in the share `power` of repeats, within the `budget`."""
+
     probability: float
     power: float | None
     budget: float | None
@@ -34,14 +36,27 @@ class Plan:
     """The result of `plan`. Every chance is measured on replicates that played no part in choosing the counts.
 
     Attributes:
-        table: target, value, samples and cost of each experiment. An empty target is observation.
+        goal: what was asked for.
+        table: target, value, samples and cost of each experiment, and its spread, shift and scale if any has one.
+            An empty target is observation.
+        cost: of all new samples.
         power: the chance that every edge of interest reaches the goal's probability.
         wrong: the chance that the truth about one of them is rejected with that same probability.
-        edges: the power for each edge alone.
-        curve: power against cost, along the plan's mix of experiments.
+        goal_met: false if the goal is out of reach, or if only a pilot that fails its test of fit meets it.
+        replicates: on which `power` and `wrong` were measured.
+        edges: the `power` for each edge alone, and the `exponent` per row at which the doubt about it falls under
+            the plan's mix of experiments: 0 where it falls only as a power of the rows, or not at all.
+        curve: power against cost, along that mix.
         alternatives: cost, power and the plan's `saving` for equal shares and for interventions alone;
             NaN where they cannot reach the goal.
-        asymptotic_cost: log(odds)/exponent, what the asymptotic rate alone would suggest.
+        asymptotic_cost: what the least exponent alone would suggest, the cost of log(odds)/exponent rows of the mix.
+            NaN if that exponent is 0.
+        pilot_rows: the rows in hand.
+        model: of the analysis that was simulated.
+        effective_rows: what the pilot's rows and the new ones will be worth, after any tempering.
+        fewest_rows: the smallest condition that the analysis can check.
+        warnings: in words, how the pilot misfits and what follows from that.
+        notes: in words, what else shaped the counts.
     """
 
     goal: Goal
@@ -56,3 +71,8 @@ class Plan:
     alternatives: pd.DataFrame
     asymptotic_cost: float
     pilot_rows: int
+    model: str
+    effective_rows: float
+    fewest_rows: int
+    warnings: tuple[str, ...]
+    notes: tuple[str, ...]

@@ -15,25 +15,32 @@ from causalrates.storage.spreadsheets import as_csv
 
 
 def _records(table: pd.DataFrame) -> list[dict[str, Any]]:
+    table = table.replace(math.inf, math.nan)  # JSON has neither
     return table.astype(object).where(table.notna(), None).to_dict("records")
 
 
-def plan_findings(result: Plan, labels: list[str]) -> list[str]:
-    goal, power = result.goal, result.power
-    steps = [
-        f"{samples:,} × {label}" for label, samples in zip(labels, result.table["samples"], strict=True) if samples
-    ]
+def _opening(result: Plan, labels: list[str]) -> str:
+    counts = result.table["samples"]
+    steps = [f"{samples:,} × {label}" for label, samples in zip(labels, counts, strict=True) if samples]
     design = f"{', '.join(steps)}, at a cost of {amount(result.cost)}"
-    if not result.goal_met:
-        opening = (
-            f"No plan within the caps and the budget reaches a power of {goal.power:g}. The best found is {design}."
-        )
-    elif steps:
-        opening = f"Collect {design}."
-    else:
-        opening = "The pilot already meets the goal." if goal.power else "The budget buys no sample."
+    if steps and result.goal_met:
+        return f"Collect {design}."
+    if result.goal.power is None:
+        return f"The budget buys no condition of {result.fewest_rows} rows, the fewest that the analysis can check."
+    if result.goal_met:
+        return f"The pilot{', for all its misfit,' if result.warnings else ''} already meets the goal."
+    if not steps and result.warnings and result.power.estimate >= result.goal.power:
+        return "The pilot's probabilities reach the goal, but they cannot be relied on."
+    missed = f"No plan with these experiments, caps and budget reaches a power of {result.goal.power:g}."
+    return f"{missed} The best found is {design}." if steps else missed
+
+
+def plan_findings(result: Plan, labels: list[str]) -> list[str]:
+    """The plan in words: what to do, any warnings, and then what to expect. `labels` name the experiments."""
+    goal, power = result.goal, result.power
     sentences = [
-        opening,
+        _opening(result, labels),
+        *result.warnings,
         f"Every edge of interest then reaches a probability of {goal.probability:g} in {power.estimate:.1%} of repeats "
         f"(95% Monte Carlo interval {power.lower:.1%} to {power.upper:.1%}).",
         f"The chance of an equally confident wrong answer is {result.wrong.estimate:.2%}.",
@@ -49,7 +56,7 @@ def plan_findings(result: Plan, labels: list[str]) -> list[str]:
             sentences.append(f"With {other.design} the power would be {other.power:.1%}.")
         elif other.saving >= 0.005:
             sentences.append(f"It saves {other.saving:.0%} over {other.design}.")
-    return sentences
+    return [*sentences, *result.notes]
 
 
 def plan_files(result: Plan, labels: list[str], findings: list[str], record: Mapping[str, Any]) -> dict[str, str]:
@@ -64,13 +71,19 @@ def plan_files(result: Plan, labels: list[str], findings: list[str], record: Map
         "confidently_wrong": result.wrong.estimate,
         "confidently_wrong_interval": result.wrong[1:],
         "replicates": result.replicates,
+        "model": result.model,
         "pilot_rows": result.pilot_rows,
+        "effective_rows": result.effective_rows,
+        "fewest_rows": result.fewest_rows,
+        "warnings": result.warnings,
+        "notes": result.notes,
         "asymptotic_cost": None if math.isnan(result.asymptotic_cost) else result.asymptotic_cost,
         "plan": _records(result.table),
         "edges": _records(result.edges),
         "alternatives": _records(result.alternatives),
         **record,
     }
-    report = page("plan", summary=summary, labels=labels, plot=base64.b64encode(power_plot(result)).decode())
+    plot = base64.b64encode(power_plot(result)).decode() if len(result.curve) > 1 else None
+    report = page("plan", summary=summary, labels=labels, plot=plot)
     files = {"report.html": report, "summary.json": as_json(summary)}
     return files | {"plan.csv": as_csv(result.table), "power.csv": as_csv(result.curve)}
