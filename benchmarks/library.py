@@ -132,17 +132,18 @@ def plan_spec(d: int) -> dict[str, Any]:
 
 def plan(d: int) -> tuple[float, float]:
     """A plan, and what its simulated replicates would take as a loop over plain rows through `posterior`."""
-    from causalrates.planning.rehearsal import Rehearsal
+    from causalrates.planning.simulation import Simulation
 
     truth, rng, results, simulated = model(d, "strong"), np.random.default_rng(0), [], []
     cr.plan(model(2, "strong"), menu(model(2, "strong")), replicates=500)
-    beliefs = Rehearsal.beliefs
+    probabilities = Simulation.probabilities
 
-    def counted(self: Rehearsal, counts: tuple[int, ...]) -> np.ndarray:
-        simulated.append(self.replicates)
-        return beliefs(self, counts)
+    def counted(self: Simulation, counts: tuple[int, ...], start: int = 0, stop: float = np.inf) -> np.ndarray:
+        found = probabilities(self, counts, start, stop)
+        simulated.append(len(found))
+        return found
 
-    Rehearsal.beliefs = counted  # type: ignore[method-assign]
+    Simulation.probabilities = counted  # type: ignore[method-assign]
     seconds = best_time(lambda: results.append(cr.plan(truth, menu(truth))), 0)
     used = results[0].table.query("samples > 0")
 

@@ -80,11 +80,11 @@ def test_ctrl_c_stops_the_steps_before_the_sum(frame, monkeypatch, module, step)
 
 
 def test_ctrl_c_stops_a_plan(monkeypatch):
-    from causalrates.planning import rehearsal
+    from causalrates.planning import simulation
 
     model = LinearModel.from_spec({"variables": ["a", "b"], "edges": [{"cause": "a", "effect": "b", "weight": 0.5}]})
     experiments = [{}, {"target": "b", "value": 1.5}]
-    interrupted_inside(monkeypatch, rehearsal, "draw_moments", lambda: plan(model, experiments, replicates=500))
+    interrupted_inside(monkeypatch, simulation, "draw_moments", lambda: plan(model, experiments, replicates=500))
 
 
 def test_ctrl_c_ends_the_command_even_inside_a_kernel(tmp_path):

@@ -19,17 +19,20 @@ def run_plan(spec: Spec, folder: Path, progress: Progress = silent, also_read: I
     spec = {**spec, "seed": spec.get("seed", defaults.SEED)}
     check_folder(folder, "plan", PLAN_FILES, [*map(Path, input_files(spec)), *also_read])
     pilot = load_data(spec["pilot"], require_plannable, progress) if "pilot" in spec else None
+    model = {"model": spec["model"]} if "model" in spec else {}
+    belief = LinearModel.from_spec(spec) if pilot is None else posterior_of(pilot, model | spec["pilot"], progress)
     result = plan(
-        LinearModel.from_spec(spec) if pilot is None else posterior_of(pilot, spec["pilot"], progress),
+        belief,
         spec["experiments"],
         **spec.get("goal", {}),
         edges=spec.get("edges_of_interest"),
+        model=spec.get("model"),
         replicates=int(spec["replicates"]) if "replicates" in spec else None,
         seed=int(spec["seed"]),
         progress=progress,
     )
     labels = [Intervention.from_spec(experiment).label for experiment in spec["experiments"]]
-    findings = [*plan_findings(result, labels), *(pilot.statistics.notes if pilot else ())]
+    findings = [*plan_findings(result, labels), *(() if isinstance(belief, LinearModel) else belief.notes)]
     files = plan_files(result, labels, findings, provenance(spec) | {"inputs": checksums(spec)})
     write_folder(folder, "plan", files)
     return [*findings, f"The report is {folder / 'report.html'}"]
