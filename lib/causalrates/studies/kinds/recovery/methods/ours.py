@@ -9,7 +9,7 @@ from causalrates.confidence.sets import confidence_set
 from causalrates.inference.fitting import posterior
 from causalrates.scores.prior import Prior
 
-_SHARED_WITH_TESTS = ("ignore", "log")
+_SHARED_WITH_TESTS = ("model", "trust_rows", "adjust", "ignore", "log")
 warnings.simplefilter("ignore", UserWarning)  # of rows that were set aside, which no reader of a log can look up
 
 
