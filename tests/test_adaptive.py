@@ -143,8 +143,9 @@ def test_data_that_fit_are_seldom_tempered(rng):
     assert sum(posterior(frame, "target").effective_rows < 1190 for frame in frames) < 3
 
 
-def test_followers_of_one_square_are_not_joined(rng):
-    x, first, second, third = rng.normal(size=(4, 400))
+@pytest.mark.parametrize("centre", [0, 1])
+def test_followers_of_one_square_are_not_joined(rng, centre):
+    x, first, second, third = rng.normal(size=(4, 400)) + centre
     frame = pd.DataFrame({"x": x, "y": x**2 + first, "w": x**2 + second}).assign(z=lambda own: own["y"] + third)
     result = posterior(frame)
     joined = result.edges + result.edges.T

@@ -60,6 +60,12 @@ def test_codes_for_missing_cells(rng, share, codes):
     assert_answer_without(frame, np.flatnonzero(holes.any(axis=1)), r"= -?99")
 
 
+def test_a_code_is_named_when_it_fills_several_cells_of_a_row(rng):
+    frame = chain(rng)
+    frame.loc[:4, ["a", "b", "d"]] = -999
+    assert_answer_without(frame, range(5), r"row 0 of the data \(. = -999\)")
+
+
 def test_a_code_in_most_rows_stops_the_run(rng):
     frame = chain(rng)
     frame.loc[:200, "c"] = -999

@@ -9,7 +9,7 @@ import numpy as np
 from causalrates.data.checks.excerpt import Excerpt, distinct_counts, excerpt_of
 from causalrates.data.checks.order import drifting, row_counters
 from causalrates.data.checks.repeats import repeated_share
-from causalrates.data.checks.wild import RowDistances, Rule, far_cells
+from causalrates.data.checks.wild import RowDistances, Rule, far_cells, strangest_cell
 from causalrates.data.dataset import Block, Dataset, moments_of
 from causalrates.errors import InputError, count, listed
 
@@ -18,14 +18,9 @@ MOST_NAMED = 5
 OVERRULE = "If the rows are right as they are, add --trust-rows (trust_rows=True)."
 
 
-def _strangest_cell(dataset: Dataset, block: Block, row: int) -> str:
-    """The value that its condition's other columns predict worst."""
-    names, moments = dataset.statistics.names, dataset.statistics.moments[block.condition]
-    scales = np.sqrt(np.where(moments.scatter.diagonal() > 0, moments.scatter.diagonal(), 1.0))
-    precision = np.linalg.inv(moments.scatter / np.outer(scales, scales) + 1e-3 * np.eye(len(scales)))
-    surprises = abs(precision @ ((block.values[row] - moments.mean) / scales)) / np.sqrt(precision.diagonal())
-    node = int(np.argmax(surprises[: len(names)]))
-    return f"row {block.rows[row]} of {block.source} ({names[node]} = {block.values[row, node]:.6g})"
+def _named(dataset: Dataset, block: Block, row: int) -> str:
+    node = strangest_cell(dataset.statistics, block, row)
+    return f"row {block.rows[row]} of {block.source} ({dataset.statistics.names[node]} = {block.values[row, node]:.6g})"
 
 
 def _without(dataset: Dataset, rule: Rule | None, named: list[str]) -> Dataset:
@@ -37,7 +32,7 @@ def _without(dataset: Dataset, rule: Rule | None, named: list[str]) -> Dataset:
     for block in blocks():
         wild = np.flatnonzero(rule(block))
         lost[block.condition] += len(wild)
-        named += [_strangest_cell(dataset, block, row) for row in wild[: MOST_NAMED - len(named)]]
+        named += [_named(dataset, block, row) for row in wild[: MOST_NAMED - len(named)]]
     if not lost.any():
         return dataset
     way_on = (

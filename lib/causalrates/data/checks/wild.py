@@ -130,3 +130,16 @@ class RowDistances:
     def has_long_tails(self) -> bool:
         """Whether rows crowd the last percent of the normal law, as they do not when a few are simply wrong."""
         return self._count(self._beyond(0.01, 0.0)) > LONG_TAILED_SHARE * self.rows
+
+
+def strangest_cell(statistics: Statistics, block: Block, row: int) -> int:
+    """The variable that makes a row wild: one that is far out in its own column, or else the worst predicted."""
+    variables, moments = len(statistics.names), statistics.moments[block.condition]
+    centres, spreads = _centres_and_spreads(np.sort(block.values.T[:variables]))
+    alone = abs(block.values[row, :variables] - centres) / np.where(spreads > 0, spreads, np.inf)
+    if alone.max() > FAR:
+        return int(alone.argmax())
+    scales = np.sqrt(np.where(moments.scatter.diagonal() > 0, moments.scatter.diagonal(), 1.0))
+    precision = np.linalg.inv(moments.scatter / np.outer(scales, scales) + 1e-3 * np.eye(len(scales)))
+    surprises = abs(precision @ ((block.values[row] - moments.mean) / scales)) / np.sqrt(precision.diagonal())
+    return int(surprises[:variables].argmax())

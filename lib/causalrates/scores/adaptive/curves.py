@@ -8,6 +8,7 @@ import numpy as np
 
 from causalrates.data.statistics import Conditions
 from causalrates.graphs.dags import Dag, ancestry, parents_of
+from causalrates.graphs.equivalence import essential_graph
 from causalrates.numerics.regression import residuals
 from causalrates.scores.adaptive.misfit import FEWEST_DEGREES, within_conditions
 
@@ -26,7 +27,8 @@ def shared_curves(conditions: Conditions, dag: Dag, adjusted: np.ndarray) -> np.
     The squares are the last columns of `conditions`.
     """
     variables, size = len(dag), adjusted.shape[1]
-    needed, below = np.zeros_like(dag), ancestry(dag) | np.eye(variables, dtype=bool)
+    essential = essential_graph(dag, conditions.targeted)  # the pilot's other directions are arbitrary
+    needed, below = np.zeros_like(dag), ancestry(essential & ~essential.T) | np.eye(variables, dtype=bool)
     for node in np.flatnonzero(dag.any(axis=0)).tolist():
         scatter, degrees = within_conditions(conditions, node)
         thirds = np.flatnonzero(~below[node])  # a descendant's square may well predict the node, and means nothing
