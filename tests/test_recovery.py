@@ -1,6 +1,7 @@
 """Recovery studies, step by step in this process. test_recovery_workflow.py runs them as users do."""
 
 import os
+import shutil
 import sys
 import time
 from pathlib import Path
@@ -29,51 +30,12 @@ CHAIN = {
     "variables": ["a", "b", "c"],
     "edges": [{"cause": "a", "effect": "b", "weight": 1}, {"cause": "b", "effect": "c", "weight": -2}],
 }
-CODE = """
-import os, subprocess, sys, time
-import numpy as np
-import pandas as pd
-
-def graph(*edges):
-    found = pd.DataFrame(0.0, list("cba"), list("cba"))
-    for cause, effect in edges:
-        found.loc[cause, effect] = 1
-    return found
-
-def right(frame, seed):
-    print("What a method prints is no answer.")
-    intervals = pd.DataFrame({"cause": list("aac"), "effect": list("bca"), "lower": 0, "upper": [2, 2, 0]})
-    retains = lambda dag, level: dag.loc["a", "b"] and not dag.loc["b", "a"] and level == 0.9
-    return {"edges": graph("ab", "bc"), "effects": lambda level: intervals, "retains": retains}
-
-def guess(frame, seed, chance=0.5):
-    return graph("ab", "bc", "ac") if np.random.random() < chance else graph("ab", "bc", "cb")
-
-def moody(frame, seed):
-    mood = len(frame) // 4
-    if mood == 11: raise RuntimeError("no convergence")
-    if mood == 12: os.abort()
-    if mood == 13: return graph("ab") * 7
-    if mood == 14:
-        open("child", "w").write(str(subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"]).pid))
-        time.sleep(60)
-    return graph("ab", "bc")
-
-def scaled(frame, weights, rng, factor=1):
-    return frame.assign(a=factor * frame.a + np.random.random() + rng.random())
-
-def without_b(frame, weights, rng):
-    return frame.drop(columns="b"), pd.DataFrame([[0, -2], [0, 0]], ["a", "c"], ["a", "c"])
-
-def unlabelled(frame, weights, rng):
-    return frame.drop(columns="target")
-"""
 
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    Path("mine.py").write_text(CODE)
+    shutil.copy(Path(__file__).with_name("recovery_code.py"), "mine.py")
 
 
 def study_of(**given):
@@ -184,17 +146,15 @@ def test_errors_crashes_bad_answers_and_overruns_are_counted_and_spoil_nothing(c
 
 
 def test_our_method_is_posterior_with_its_settings_and_a_refusal_is_a_failure():
-    settings = {"model": "textbook", "required": [["x5", "x1"]], "prior": {"edge_odds": [1e-4, 10]}}
-    study = study_of(graphs={"variables": [5, 4]}, methods={"ours": settings}, targets=2, replicates=3, coverage=True)
+    settings = {"model": "textbook", "engine": "exact", "prior": {"edge_odds": [1e-4, 10]}}
+    study = study_of(graphs={"variables": [5, 25]}, methods={"ours": settings}, targets=2, replicates=3, coverage=True)
     tables = fitting.fitted_tables(study, *measured(study))
-    small, refused = (tables["recovery"].query(f"variables == {size}") for size in (5, 4))
+    small, refused = (tables["recovery"].query(f"variables == {size}") for size in (5, 25))
     assert refused["failures"].tolist() == [3, 3] and small["set_coverage"].notna().all()
     for odds, found in zip(small["prior_edge_odds"], small["shd"], strict=True):
         distances = []
         for frame, _, weights, _ in (trials(study, replicate)[0] for replicate in range(3)):
-            result = posterior(
-                frame, "target", "condition", model="textbook", required=[("x5", "x1")], prior=Prior(edge_odds=odds)
-            )
+            result = posterior(frame, "target", "condition", model="textbook", prior=Prior(edge_odds=odds))
             distances.append(shd(result.edges, weights))
         assert found == pytest.approx(np.mean(distances))
     assert small["shd"].nunique() == 2
@@ -255,6 +215,10 @@ def test_a_graph_from_a_file_and_one_of_500_variables():
     (trial,) = trials(study)
     assert {(trial.names[a], trial.names[b]) for a, b in np.argwhere(trial.weights)} == {("p", "q"), ("r", "q")}
     assert "graph.csv" in study.kind.parts(study.settings)["ideal/ours"].files
+    for text, message in (("dag { a -> b; a <-> c }", "latent"), ("dag { a -- b }", "does not direct a -- b")):
+        Path("graph.dagitty").write_text(text)
+        with pytest.raises(InputError, match=message):
+            study_of(graphs={"file": "graph.dagitty"})
     (trial,) = trials(study_of(graphs={"variables": 500, "family": "scale-free"}))
     assert trial.frame.shape == (300, 502)
 

@@ -13,6 +13,7 @@ MEANS = (
     "sure",
     "sure_wrong",
     "set_coverage",
+    "converged",
     "seconds",
 )
 # One total over another. Each replicate counts in proportion to its edges or its intervals.

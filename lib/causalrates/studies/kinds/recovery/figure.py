@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, NullLocator
+from scipy.special import stdtrit
 
 from causalrates.defaults import SURE
 from causalrates.figures.style import GUIDE, MARKERS, WIDTH, Drawing, literal, panels
@@ -42,7 +43,8 @@ def _names(table: pd.DataFrame, name: str | None, columns: Sequence[str]) -> pd.
 
 def _with_intervals(table: pd.DataFrame, value: str, error: str, most: float) -> pd.DataFrame:
     """Three rows for each estimate, so that seaborn's median and range show it with its 95% interval."""
-    ends = [table[value] + side * 1.96 * table[error].fillna(0) for side in (-1, 0, 1)]
+    half_width = stdtrit(table["answered"] - 1, 0.975) * table[error]
+    ends = [table[value] + side * half_width.fillna(0) for side in (-1, 0, 1)]
     return pd.concat([table.assign(value=end.clip(0, most)) for end in ends], ignore_index=True)
 
 
@@ -71,6 +73,7 @@ def _by_rows(axes: Axes, table: pd.DataFrame, looks: Looks, guide: float | None)
     axes.set_xscale("log")
     _points(axes, table, looks, x="rows", y="value", native_scale=True)
     axes.xaxis.set_minor_locator(NullLocator())
+    axes.set_xlim(table["rows"].min() / 1.3, table["rows"].max() * 1.3)
     if guide is not None:
         axes.axhline(guide, **GUIDE)
 
@@ -171,11 +174,13 @@ def calibration_curves(study: FinishedStudy[RecoverySettings]) -> Drawing:
         axes.plot([0, 1], [0, 1], **GUIDE)
         for series, curve in shown[shown["facet"] == facet].groupby("series", sort=False):
             colour, marker = looks[str(series)]
-            ends = _with_intervals(curve, "frequency", "std_error", 1)
+            ends = _with_intervals(curve.assign(answered=study.study.replicates), "frequency", "std_error", 1)
             style = {"color": colour, "marker": marker, "markeredgewidth": 0, "linewidth": 0.8, "err_style": "bars"}
             sns.lineplot(ends, x="probability", y="value", err_kws={"elinewidth": 0.6}, ax=axes, **style, **_SUMMARY)
         axes.set(xlabel="", ylabel="")
-        heading = "\n".join(textwrap.fill(line, int(17 * side)) for line in facet.splitlines())
+        heading = "\n".join(
+            textwrap.fill(line.replace(" = ", "\xa0=\xa0"), int(17 * side)) for line in facet.splitlines()
+        )
         axes.set_title(heading, fontsize="small")
         axes.set(xlim=(-0.04, 1.04), ylim=(-0.04, 1.04), xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
     for axes in grid[len(facets) :]:

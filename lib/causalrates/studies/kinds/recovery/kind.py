@@ -115,9 +115,14 @@ class Recovery(StudyKind[RecoverySettings, RecoveryCell]):
     def cost(self, settings: RecoverySettings, cell: RecoveryCell) -> Cost:
         variables, megabytes = cell.graph.variables, 1000 + 100 * cell.values // 10**6
         seconds = 0.3 * (variables / 10) ** 2
-        if not (cell.method.peer or cell.method.function) and variables <= MOST_EXACT:
-            seconds = 0.03 + 4 * seconds_needed(variables)
-            megabytes += memory_needed(variables) // 10**6
+        if not (cell.method.peer or cell.method.function):
+            exact = variables <= MOST_EXACT and cell.method.arguments.get("engine") != "sampler"
+            seconds = (
+                0.03 + 4 * seconds_needed(variables) if exact else variables * cell.method.arguments.get("effort", 1)
+            )
+            megabytes += memory_needed(variables) // 10**6 if exact else 4 * variables
+        if cell.method.peer == "gies":
+            megabytes += 8 * variables**3 // 10**6  # it keeps a covariance matrix for each variable
         return Cost(min(seconds, cell.method.time_limit) + 3e-7 * cell.values, megabytes)
 
     def simulate(self, settings: RecoverySettings, cell: RecoveryCell, block: Block) -> Any:

@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from causalrates.graphs import accuracy
+from causalrates.inference.exact.limits import MOST_EXACT
 from causalrates.models.linear import total_effects
 from causalrates.models.worlds.graphs import RandomGraph
 from causalrates.models.worlds.rows import simulate
@@ -18,7 +19,6 @@ from causalrates.studies.kinds.recovery.columns import BIN_COUNTS
 from causalrates.studies.kinds.recovery.methods.environments import peer_python
 from causalrates.studies.kinds.recovery.methods.process import MethodProcess
 from causalrates.studies.kinds.recovery.methods.worker import Message, packed
-from causalrates.studies.kinds.recovery.settings import Method
 from causalrates.studies.kinds.recovery.trials import Trial
 
 if TYPE_CHECKING:
@@ -61,27 +61,34 @@ def _request(trial: Trial, arguments: dict[str, Any], level: float | None) -> Me
     return {"columns": packed(trial.frame), "names": trial.names, "dag": dag, **asked}
 
 
-def _warm_up(method: Method, level: float | None) -> Message | None:
-    """An easy table. A user's function is called for the study's own tables alone."""
-    if method.function:
-        return None
-    frame, weights = simulate(World(), np.random.default_rng(0), RandomGraph(4, 1), targets=2, rows=500)
-    # Our other settings may name variables, which this table lacks.
-    arguments = {key: value for key, value in method.arguments.items() if method.peer or key in ("model", "engine")}
-    return _request(Trial(frame, list(weights.columns), weights.to_numpy()), arguments, level)
+def _add_warm_up(process: MethodProcess, cell: RecoveryCell, level: float | None) -> None:
+    """An easy table that takes the method down the same code as the cell's tables will."""
+    arguments = cell.method.arguments
+    if not cell.method.peer:
+        # Our other settings may name variables, which this table lacks.
+        usual = {"engine": "sampler"} if cell.graph.variables > MOST_EXACT else {}
+        arguments = usual | {key: arguments[key] for key in ("model", "engine") if arguments.get(key, "auto") != "auto"}
+    if repr(arguments) not in process.warm_ups:
+        frame, weights = simulate(World(), np.random.default_rng(0), RandomGraph(4, 1), targets=2, rows=500)
+        trial = Trial(frame, list(weights.columns), weights.to_numpy())
+        process.warm_ups[repr(arguments)] = _request(trial, arguments, level)
 
 
-def _process(method: Method, level: float | None) -> MethodProcess:
+def _process(cell: RecoveryCell, level: float | None) -> MethodProcess:
+    method = cell.method
     key = *method.code, method.python
     if (process := _processes.get(key)) is None:
-        python = peer_python(method.lock) if method.lock else method.python
-        process = _processes[key] = MethodProcess(*method.code, python, _warm_up(method, level))
+        process = _processes[key] = MethodProcess(
+            *method.code, peer_python(method.lock) if method.lock else method.python
+        )
+    if not method.function:  # a user's function is called on the study's own tables alone
+        _add_warm_up(process, cell, level)
     return process
 
 
 def evaluator(cell: RecoveryCell, level: float | None) -> Evaluator:
     """`level` is that of intervals and confidence sets, or None if they are not wanted."""
-    process, reasons = _process(cell.method, level), set[str]()
+    process, reasons = _process(cell, level), set[str]()
 
     def outcomes(trial: Trial) -> dict[str, Outcome]:
         answer = process.ask(_request(trial, cell.method.arguments, level), cell.method.time_limit)
@@ -97,8 +104,7 @@ def evaluator(cell: RecoveryCell, level: float | None) -> Evaluator:
             found |= edge_outcomes(answer["edges"], trial.weights != 0, trial.targets) | {"seconds": answer["seconds"]}
         if "intervals" in answer:
             found |= interval_outcomes(answer["intervals"], trial.weights)
-        if "retained" in answer:
-            found["set_coverage"] = answer["retained"]
+        found |= {name: answer[name] for name in ("set_coverage", "converged") if name in answer}
         return {name: Outcome(value) for name, value in found.items()}
 
     return outcomes

@@ -31,7 +31,7 @@ properties:
         description: Its noise variances by name. Those left out are drawn.
         type: object
         additionalProperties: *numbers
-      file: {type: string, description: "A DAG, in any format that `truth` takes. Weights and variances are drawn."}
+      file: {type: string, description: "A DAG without latent nodes, in any format that `truth` takes. Weights and variances are drawn."}
   targets:
     description: "How many conditions have one target each, beside the observational one; or the targets' names. Default 5, or every variable if there are fewer."
     type: [integer, array]
@@ -100,6 +100,7 @@ properties:
         model: {enum: [adaptive, textbook]}
         means: {enum: [auto, shared, per-condition]}
         engine: {enum: [auto, exact, sampler]}
+        effort: *positives
         prior:
           type: object
           additionalProperties: false

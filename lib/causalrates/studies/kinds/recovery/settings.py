@@ -86,14 +86,17 @@ def _listed_graph(given: Config) -> FixedGraph:
 
 
 def _graph_in(file: str) -> FixedGraph:
-    from causalrates.reading.graphs import read_graph
+    from causalrates.reading.graphs import read_named_graph
 
-    names, dag = read_graph(Path(file))
+    graph = read_named_graph(Path(file))
+    names, dag = graph.nodes, graph.matrix
+    if graph.latent or graph.selected:
+        raise InputError(f"{file} has latent or selected nodes. Give a plain DAG, and a world with `hidden_causes`.")
     if (dag & dag.T).any():
         first, second = np.argwhere(dag & dag.T)[0]
         raise InputError(f"{file} does not direct {names[first]} -- {names[second]}. Rows can come only from a DAG.")
     require_acyclic(dag, names, file)
-    return FixedGraph(tuple(names), dag)
+    return FixedGraph(names, dag)
 
 
 def _graph(given: Config) -> RandomGraph | FixedGraph:

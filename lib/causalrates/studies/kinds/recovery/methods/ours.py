@@ -10,7 +10,7 @@ from causalrates.inference.fitting import posterior
 from causalrates.scores.prior import Prior
 
 _SHARED_WITH_TESTS = ("model", "trust_rows", "adjust", "ignore", "log")
-warnings.simplefilter("ignore", UserWarning)  # of rows that were set aside, which no reader of a log can look up
+warnings.simplefilter("ignore", UserWarning)  # rows that were set aside, and convergence, which is an outcome
 
 
 def fit(frame: pd.DataFrame, seed: int, **settings: Any) -> dict[str, Any]:
@@ -25,4 +25,9 @@ def fit(frame: pd.DataFrame, seed: int, **settings: Any) -> dict[str, Any]:
         named = dag.loc[list(result.names), list(result.names)].to_numpy()
         return len(confidence_set(frame, level, "target", condition="condition", dags=[named], **options)) == 1
 
-    return {"edges": result.edges, "effects": lambda level: result.effects(level, seed=seed), "retains": retains}
+    return {
+        "edges": result.edges,
+        "effects": lambda level: result.effects(level, seed=seed),
+        "retains": retains,
+        "converged": result.converged,
+    }

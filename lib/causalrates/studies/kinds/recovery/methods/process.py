@@ -17,11 +17,12 @@ from causalrates.studies.kinds.recovery.methods.worker import Message
 class MethodProcess:
     """Calls the function `name` of a file, under `python` or, by default, under this Python with causalrates.
 
-    Each new process first answers `warm_up`, if given, so that no replicate is charged for imports or compiling.
+    Each new process first answers the `warm_ups`, so that no replicate is charged for imports or compiling.
     """
 
-    def __init__(self, file: Path, name: str, python: str | None = None, warm_up: Message | None = None) -> None:
-        self.file, self.name, self.python, self.warm_up = file, name, python, warm_up
+    def __init__(self, file: Path, name: str, python: str | None = None) -> None:
+        self.file, self.name, self.python = file, name, python
+        self.warm_ups: dict[str, Message] = {}
         self._process: subprocess.Popen[bytes] | None = None
 
     def __del__(self) -> None:
@@ -46,8 +47,9 @@ class MethodProcess:
             )
         package = None if self.python else str(PACKAGE)
         reply = self._exchange({"file": str(self.file), "function": self.name, "package": package}, None)
-        if "error" not in reply and self.warm_up is not None:
-            reply = self._exchange(self.warm_up, None)
+        for request in self.warm_ups.values():
+            if "error" not in reply:
+                reply = self._exchange(request, None)
         if "error" in reply:
             self.close()
             raise InputError(f"The method {self.file.name}:{self.name} could not be started. {reply['error']}")

@@ -89,6 +89,8 @@ def _answer(function: Callable[..., Any], request: Message) -> Message:
     answer: Message = {"seconds": time.perf_counter() - start}
     found = found if isinstance(found, Mapping) else {"edges": found}
     answer["edges"] = _edges(found["edges"], names)
+    if "converged" in found:
+        answer["converged"] = bool(found["converged"])
     level = request["level"]
     if level is not None:
         # A method that has no interval or no test for these data has still given its edges.
@@ -96,7 +98,7 @@ def _answer(function: Callable[..., Any], request: Message) -> Message:
             if "effects" in found:
                 answer["intervals"] = _intervals(found["effects"](level), names)
             if "retains" in found:
-                answer["retained"] = bool(found["retains"](pd.DataFrame(request["dag"], names, names), level))
+                answer["set_coverage"] = bool(found["retains"](pd.DataFrame(request["dag"], names, names), level))
         except Exception as error:
             answer["error"] = f"Coverage was not measured. {_described(error)}"
     return answer
