@@ -241,6 +241,11 @@ def test_targets_outside_the_variables_form_conditions():
         reduced(TARGETED.replace({"t": {"b": "bb"}}), "t", columns=["a", "b"], unmeasured="d")
 
 
+def test_an_accent_matches_however_it_is_composed():
+    frame = TARGETED.rename(columns={"c": "caf\u00e9"}).replace({"t": {"c": "cafe\u0301"}})
+    assert "caf\u00e9" in reduced(frame, "t").labels
+
+
 def test_broken_archives(tmp_path):
     both = io.BytesIO()
     with zipfile.ZipFile(both, "w") as archive:

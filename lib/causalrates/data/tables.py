@@ -155,7 +155,7 @@ def frame_table(frame: pd.DataFrame) -> Table:
         step = chunk_rows(len(dtypes))
         for start in range(0, len(frame), step):
             part = frame if len(frame) <= step else frame.iloc[start : start + step]
-            if all(dtype == np.float64 for dtype in dtypes):
+            if set(dtypes) == {np.dtype(float)}:
                 yield Chunk(list(part.to_numpy().T), part.index)
             else:
                 yield Chunk([series_column(series) for _, series in part.items()], part.index)

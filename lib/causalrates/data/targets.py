@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from causalrates.data.tables import CellError
 from causalrates.data.values import MISSING
 from causalrates.errors import suggestion
-from causalrates.names import find
+from causalrates.names import find, plain
 
 _CONTROLS = ("control", "ctrl", "non-targeting", "non_targeting", "nontargeting", "ntc", "unperturbed", "untreated")
 NO_TARGET = (*MISSING, *_CONTROLS, "0", "obs", "observation", "observational", "observed")
@@ -16,7 +16,7 @@ MOST_TARGETS = 500  # in one cell; longer text is no list of targets
 
 
 def _letters(text: str) -> str:
-    return "".join(text.split()).casefold()
+    return plain(text).replace(" ", "")
 
 
 def _any_of(patterns: Iterable[str]) -> re.Pattern[str]:

@@ -4,6 +4,7 @@ import re
 import statistics
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from causalrates.data.tables import Notation
@@ -69,9 +70,13 @@ def is_comment(row: Sequence[str]) -> bool:
     return bool(row) and row[0].lstrip().startswith("#")
 
 
+def _filled_cells(rows: Rows) -> list[int]:
+    return [len(row) - list(map(str.strip, row)).count("") for row in rows]
+
+
 def _first_data_row(rows: Rows, filled: Sequence[int], source: str) -> tuple[int, int]:
     """The first full row of numbers, and how many cells such a row usually fills."""
-    with_numbers = [index for index, row in enumerate(rows) if sum(map(is_numeric, row)) >= 2]
+    with_numbers = [index for index, row in enumerate(rows) if len(list(islice(filter(is_numeric, row), 2))) == 2]
     with_numbers = [index for index in with_numbers if not is_comment(rows[index])] or with_numbers
     if not with_numbers:
         raise InputError(f"There is no table with two or more columns of numbers in {source}.")
@@ -81,7 +86,7 @@ def _first_data_row(rows: Rows, filled: Sequence[int], source: str) -> tuple[int
 
 def _found_header(rows: Rows, source: str) -> int:
     """The position of the fullest row of names above the first full row of numbers."""
-    filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    filled = _filled_cells(rows)
     first, usual = _first_data_row(rows, filled, source)
     names = [index for index in range(first + 1) if is_names(rows[index]) and 2 * filled[index] > usual]
     if first in names and len(names) > 1:
@@ -106,7 +111,7 @@ def _found_header(rows: Rows, source: str) -> int:
 
 def find_header(rows: Rows, source: str, given: int | None = None) -> Header:
     if given == 0:
-        filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
+        filled = _filled_cells(rows)
         first, _ = _first_data_row(rows, filled, source)
         for index in range(first):
             if filled[index] and not is_comment(rows[index]) and len(rows[index]) == len(rows[first]):

@@ -27,12 +27,14 @@ class Tally(NamedTuple):
     @classmethod
     def of(cls, values: np.ndarray) -> "Tally":
         rows, mean = np.full(values.shape[1], len(values)), values.mean(axis=0)
-        centred = values - mean
-        if np.isnan(mean).any():
+        raw = np.einsum("ij,ij->j", values, values)
+        squares = raw - rows * mean * mean
+        if not (squares > 1e-6 * raw).all():  # missing cells, or too few digits left
             rows = (~np.isnan(values)).sum(axis=0)
             mean = np.nansum(values, axis=0) / np.maximum(rows, 1)
             centred = np.where(np.isnan(values), 0.0, values - mean)
-        return cls(rows, mean, np.einsum("ij,ij->j", centred, centred), np.fmin.reduce(values), np.fmax.reduce(values))
+            squares = np.einsum("ij,ij->j", centred, centred)
+        return cls(rows, mean, squares, np.fmin.reduce(values), np.fmax.reduce(values))
 
     def joined(self, other: "Tally | None") -> "Tally":
         if other is None:

@@ -59,9 +59,12 @@ def _edge_screen(probes: np.ndarray, whole: Tally, most: int) -> np.ndarray:
 def _group_screen(probes: np.ndarray) -> np.ndarray:
     """The rows that agree with the sum or the mean of all the rows above them."""
     missing = np.isnan(probes)
-    cells = np.where(missing, 0.0, probes)
-    sums, counts = np.cumsum(cells, axis=0)[:-1], np.cumsum(~missing, axis=0)[:-1]
-    gaps = np.where(missing[1:], 0.0, np.fmin(abs(cells[1:] - sums), abs(cells[1:] - sums / counts)))
+    cells, counts = probes, np.arange(1.0, len(probes))[:, None]
+    if missing.any():
+        cells, counts = np.where(missing, 0.0, probes), np.cumsum(~missing, axis=0)[:-1]
+    sums = np.cumsum(cells, axis=0)[:-1]
+    gaps = np.fmin(abs(cells[1:] - sums), abs(cells[1:] - sums / counts))
+    gaps[missing[1:]] = 0.0
     spread = abs(cells[1:] - cells[:-1]).mean(axis=0)  # about the SD, and blind to differences between groups
     rows = np.flatnonzero((gaps <= 0.15 * spread).all(axis=1))
     if len(rows):
@@ -85,9 +88,14 @@ class Search:
         # The fullest columns, but for row numbers.
         varying = varying[(np.diff(values[:8, varying], axis=0) != 1).any(axis=0)]
         self.probes = varying[np.argsort(-tally.rows[varying], kind="stable")[:PROBES]]
+        self._probe_columns = values.T[self.probes]
 
     def _data(self) -> np.ndarray:
-        return np.delete(np.arange(len(self.values)), list(self.found))
+        rows = np.arange(len(self.values))
+        return np.delete(rows, list(self.found)) if self.found else rows
+
+    def _probed(self, rows: np.ndarray) -> np.ndarray:
+        return self._probe_columns.take(rows, axis=1).T
 
     def _judge(self, row: int, body: Body) -> Match | None:
         match, label = body.match(self.values[row]), self.labels.get(row)
@@ -121,7 +129,7 @@ class Search:
         most = min(EDGE_ROWS, len(data) - FEWEST_ROWS)
         if most < 1:
             return {}
-        probes = self.values[:, self.probes][data]
+        probes = self._probed(data)
         middle = None if self.middle is None else Tally(*(part[self.probes] for part in self.middle))
         screen = _edge_screen(probes, Tally.of(probes).joined(middle), most)
         ends = data, data[::-1]
@@ -135,12 +143,14 @@ class Search:
         return found if chance < NEGLIGIBLE else {}
 
     def _group_ends(self, data: np.ndarray) -> Iterator[int]:
-        """Where in `data` the first subtotal could be. The window grows, so that short groups cost little."""
+        """Where in `data` the first subtotal could be. After the first group a short window is tried first."""
         done = FEWEST_ROWS
-        for size in (300, GROUP_ROWS + 1):
+        if len(data) <= done:
+            return
+        for size in (300, GROUP_ROWS + 1) if data[0] else (GROUP_ROWS + 1,):
             if done < len(data):
                 rows = data[:size]
-                ends = set(_group_screen(self.values[np.ix_(rows, self.probes)]).tolist())
+                ends = set(_group_screen(self._probed(rows)).tolist())
                 if self.labels:
                     ends.update([end for end, row in enumerate(rows.tolist()) if row in self.labels][:EDGE_ROWS])
                 yield from sorted(end for end in ends if end >= done)
