@@ -19,20 +19,26 @@ _rng = np.random.default_rng(4)
 GENES, CHOSEN = [f"G{index}" for index in range(30)], ["G7", "G2", "G11"]
 COUNTS = _rng.poisson(_rng.gamma(4, size=(120, 1)) * _rng.gamma(2, 0.3, size=30)).astype("float32")
 OBS = {
-    "guide": pd.Categorical(_rng.choice(["non-targeting", "G2+ctrl", "G7+G20", "G25"], 120)),
+    "guide": _rng.choice(["non-targeting", "G2+ctrl", "G7+G20", "G25"], 120),
     "lane": pd.Categorical(_rng.choice([1, 2, 3], 120)),
     "depth": np.log(COUNTS.sum(axis=1, dtype=float)),
 }
 FORMATS = {"dense": np.array, "csr": sparse.csr_matrix, "csc": sparse.csc_matrix}
 
 
+def plain_text():
+    """anndata 0.12 cannot write the text type of pandas 3."""
+    return pd.option_context("future.infer_string", False)
+
+
 def screen(form="csr", **parts):
-    obs = pd.DataFrame(OBS, index=[f"cell{index}" for index in range(120)])
-    return anndata.AnnData(FORMATS[form](COUNTS), obs, pd.DataFrame(index=GENES), **parts)
+    with plain_text():
+        obs = pd.DataFrame(OBS, index=[f"cell{index}" for index in range(120)]).astype({"guide": "category"})
+        return anndata.AnnData(FORMATS[form](COUNTS), obs, pd.DataFrame(index=GENES), **parts)
 
 
 def saved(data, folder):
-    with anndata.settings.override(allow_write_nullable_strings=True):
+    with plain_text():
         data.write_h5ad(folder / "screen.h5ad")
     return folder / "screen.h5ad"
 
@@ -60,7 +66,8 @@ def test_normalised_counts_with_targets_and_covariates(tmp_path, monkeypatch, fo
 
 def test_layers_and_raw(tmp_path):
     data = screen(layers={"counts": sparse.csr_matrix(COUNTS)})
-    data.raw = data.copy()
+    with plain_text():
+        data.raw = data.copy()
     data.X = data.X.log1p()
     path, options = saved(data, tmp_path), {"columns": CHOSEN, "normalise": True}
     expected = dataset_of(screen(), Selection("guide", **options)).statistics
@@ -85,7 +92,8 @@ def test_posterior_takes_a_screen():
 
 def test_bad_screens_name_the_cause(tmp_path, monkeypatch):
     data = screen()
-    data.obs["typo"] = data.obs["guide"].cat.rename_categories({"G25": "G255"})
+    with plain_text():
+        data.obs["typo"] = data.obs["guide"].cat.rename_categories({"G25": "G255"})
     path = saved(data, tmp_path)
     for spec, cause in [
         ({"columns": CHOSEN}, "column 'guide'.* not declared"),

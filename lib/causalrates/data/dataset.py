@@ -22,11 +22,13 @@ class Block(NamedTuple):
 class Dataset:
     """`blocks()` goes through exactly the rows that `statistics` counts, and may be called again and again.
 
-    It is None where there are no rows, as for a covariance matrix.
+    It is None where there are no rows, as for a covariance matrix. With `has_gaps`, the rows have NaN in the missing
+    cells of variables, and only the names, labels, targets and counts of rows in `statistics` mean anything.
     """
 
     statistics: Statistics
     blocks: Callable[[], Iterator[Block]] | None = None
+    has_gaps: bool = False
 
     def select(self, variables: Sequence[int]) -> "Dataset":
         """The same rows with these variables only, in this order. Covariates stay."""
@@ -34,7 +36,11 @@ class Dataset:
         if blocks is None:
             return Dataset(statistics)
         columns = self.statistics.columns_with(variables)
-        return Dataset(statistics, lambda: (block._replace(values=block.values[:, columns]) for block in blocks()))
+
+        def chosen() -> Iterator[Block]:
+            return (block._replace(values=block.values[:, columns]) for block in blocks())
+
+        return replace(self, statistics=statistics, blocks=chosen)
 
     def noting(self, *notes: str) -> "Dataset":
         return replace(self, statistics=replace(self.statistics, notes=(*self.statistics.notes, *notes)))

@@ -31,7 +31,7 @@ class Key(NamedTuple):
 
 
 class _Piece(NamedTuple):
-    """The complete rows that one condition has in one chunk."""
+    """The usable rows that one condition has in one chunk."""
 
     key: Key
     values: np.ndarray  # a row for each variable, and then for each column of the covariates
@@ -70,17 +70,27 @@ def _hold_anything(chunk: Chunk, rows: np.ndarray) -> np.ndarray:
 
 
 class Pass:
-    """Variables in `skipped` are on their way out, so their missing cells cost no rows."""
+    """Variables in `skipped` are on their way out, so their missing cells cost no rows.
+
+    With `keep_gaps`, a row stays if it has its covariates and any variable.
+    """
 
     def __init__(
-        self, tables: Sequence[Table], selection: Selection, check: SizeCheck, skipped: Sequence[int] = ()
+        self,
+        tables: Sequence[Table],
+        selection: Selection,
+        check: SizeCheck,
+        skipped: Sequence[int] = (),
+        keep_gaps: bool = False,
     ) -> None:
         self.tables, self.selection, self.check, self.skipped = tables, selection, check, list(skipped)
+        self.keep_gaps = keep_gaps
         self.covariates = _surveyed(tables, selection)
         self.names: list[str] = []
         self.moments: dict[Key, Moments] = {}
         self.labels: dict[Key, str] = {}
         self.incomplete: Counter[Key] = Counter()
+        self.partial: Counter[Key] = Counter()  # the incomplete rows that `keep_gaps` would keep
         self.watches: list[Watch] = []
         self.comments: Counter[str] = Counter()  # lines, by table
         self.measured = 0  # rows with any measurement
@@ -92,6 +102,7 @@ class Pass:
         self.names = list(names)
         self.measurements = Measurements(self.names, self.selection)
         self.titles = [*names, *(title for covariate in self.covariates for title in covariate.columns)]
+        self._fillers = np.full(len(self.titles), np.nan)
         self.gaps = np.zeros(len(self.titles), dtype=int)  # in the rows that have any measurement
 
     def _pieces(self) -> Iterator[_Piece]:
@@ -124,6 +135,12 @@ class Pass:
             values = values.copy()
             values[self.skipped], missing[self.skipped] = 0.0, False
         complete = ~missing.any(axis=0)
+        usable = complete
+        if not complete.all():
+            unseen = np.delete(missing[: len(self.names)], self.skipped, axis=0).all(axis=0)
+            usable = complete | ~(unseen | missing[len(self.names) :].any(axis=0))
+        if self.keep_gaps:
+            complete = usable
         unnoticed = blank.copy()
         for group in splitter.groups(chunk):
             key, rows = self._key(table, group), group.rows
@@ -132,6 +149,7 @@ class Pass:
                 # An empty row belongs to no condition, unless it names a target.
                 lost = rows[~complete[rows] & (~blank[rows] | bool(group.targets))]
                 self.incomplete[key] += len(lost)
+                self.partial[key] += int(usable[lost].sum())
                 unnoticed[lost] = False
                 rows = rows[complete[rows]]
             if (own := values[:, rows]).size:
@@ -151,10 +169,15 @@ class Pass:
             raise InputError(f"There are more than {MOST_CONDITIONS} conditions. Is that the right condition column?")
         return key
 
+    def _filled(self, values: np.ndarray) -> np.ndarray:
+        """Each gap gets a value that its column has elsewhere, so that a constant column still shows as one."""
+        self._fillers = np.where(np.isnan(self._fillers), np.fmin.reduce(values, axis=1), self._fillers)
+        return np.where(np.isnan(values), np.nan_to_num(self._fillers)[:, None], values)
+
     def run(self, kept_bytes: int) -> "Pass":
         size = 0
         for piece in self._pieces():
-            moments = Moments.of(piece.values.T)
+            moments = Moments.of((self._filled(piece.values) if self.keep_gaps else piece.values).T)
             self.moments[piece.key] = self.moments[piece.key].joined(moments) if piece.key in self.moments else moments
             size += piece.values.nbytes
             if self._kept is not None and size <= kept_bytes:
@@ -166,6 +189,6 @@ class Pass:
     def blocks(self, keys: Sequence[Key], columns: Sequence[int]) -> Iterator[Block]:
         """The rows again, with their conditions numbered as in `keys`."""
         positions = {key: index for index, key in enumerate(keys)}
-        pieces = self._kept or Pass(self.tables, self.selection, self.check, self.skipped)._pieces()
+        pieces = self._kept or Pass(self.tables, self.selection, self.check, self.skipped, self.keep_gaps)._pieces()
         for key, values, source, rows in pieces:
             yield Block(positions[key], (values if len(values) == len(columns) else values[columns]).T, source, rows)

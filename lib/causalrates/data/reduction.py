@@ -24,6 +24,7 @@ from causalrates.names import find
 
 KEPT_BYTES = 200_000_000  # rows up to this size stay in memory; more are read again when they are needed
 NEARLY_EMPTY = 0.25  # a column with fewer cells than this share of the fullest one's would cost most rows
+TOLERABLE_LOSS = 0.05  # up to this share of rows is left out, even by a caller who could use their cells
 NOTABLE_LOSS = 0.1  # from this share of rows lost, the columns that cost them are named
 
 
@@ -63,7 +64,8 @@ def _nearly_empty(read: Pass) -> np.ndarray:
 
 def _gappy(read: Pass) -> str:
     """The columns whose missing cells cost rows, worst first."""
-    gaps = {name: read.gaps[node] for node, name in enumerate(read.names) if node not in read.skipped}
+    free = range(len(read.names)) if read.keep_gaps else read.skipped
+    gaps = {name: read.gaps[node] for node, name in enumerate(read.names) if node not in free}
     start = len(read.names)
     for covariate in read.covariates:
         gaps[covariate.name] = read.gaps[start]
@@ -80,8 +82,9 @@ def _refuse_unusable(read: Pass, idle: np.ndarray) -> None:
             )
     for key, count in read.incomplete.items():
         if count and key not in read.moments:
+            where = _gappy(read) or "its rows"
             raise InputError(
-                f"Every row of the condition {read.labels[key]!r} has a missing cell; see {_gappy(read)}. Leave out "
+                f"Every row of the condition {read.labels[key]!r} has a missing cell; see {where}. Leave out "
                 "those rows, or leave out a column with --ignore (ignore=)."
             )
 
@@ -90,7 +93,7 @@ def _row_notes(read: Pass, keys: Sequence[Key]) -> Iterator[str]:
     if lost := read.incomplete.total():
         where = listed(f"{read.incomplete[key]} in {read.labels[key]}" for key in keys if read.incomplete[key])
         yield f"Rows with missing cells left out: {lost} ({where})."
-        if lost >= NOTABLE_LOSS * read.measured:
+        if lost >= NOTABLE_LOSS * read.measured and _gappy(read):
             yield f"The missing cells are in {_gappy(read)}. To keep the rows, give a column to --ignore (ignore=)."
     if read.unmeasured:
         yield f"Rows without any measurement left out: {read.unmeasured}."
@@ -151,11 +154,22 @@ def _dataset(read: Pass, sparse: np.ndarray, notes: list[str]) -> Dataset:
         notes=tuple(notes),
         covariates=tuple(read.titles[column] for column in columns[len(kept) :]),
     )
-    return Dataset(checked(statistics), functools.partial(read.blocks, keys, columns))
+    blocks = functools.partial(read.blocks, keys, columns)
+    return Dataset(statistics, blocks, has_gaps=True) if read.keep_gaps else Dataset(checked(statistics), blocks)
 
 
-def reduce_tables(tables: Sequence[Table], selection: Selection, check: SizeCheck = lambda size: None) -> Dataset:
-    """`check` sees the number of columns that vary so far, so that it can refuse before all is read."""
+def _gaps_are_costly(read: Pass) -> bool:
+    complete, partial = sum(moments.rows for moments in read.moments.values()), read.partial.total()
+    return partial > TOLERABLE_LOSS * (complete + partial) or any(key not in read.moments for key in +read.partial)
+
+
+def reduce_tables(
+    tables: Sequence[Table], selection: Selection, check: SizeCheck = lambda size: None, keep_gaps: bool = False
+) -> Dataset:
+    """`check` sees the number of columns that vary so far, so that it can refuse before all is read.
+
+    With `keep_gaps`, rows with missing cells are kept if leaving them out would be costly; see `Dataset.has_gaps`.
+    """
     headers = [*chain.from_iterable([*table.header, *table.unread] for table in tables), *selection.rename.values()]
     for name in selection.ignore:
         if name not in headers and all(find(name, [header]) is None for header in headers):
@@ -175,6 +189,8 @@ def reduce_tables(tables: Sequence[Table], selection: Selection, check: SizeChec
     idle = ~read.measurements.varying | sparse
     if read.gaps[: len(idle)][idle].any():
         read = Pass(read.tables, selection, check, np.flatnonzero(idle).tolist()).run(KEPT_BYTES)
+    if keep_gaps and _gaps_are_costly(read):
+        read = Pass(read.tables, selection, check, read.skipped, keep_gaps=True).run(KEPT_BYTES)
     _refuse_unusable(read, idle)
     return _dataset(read, sparse, notes)
 
@@ -193,13 +209,18 @@ def refuse_screen_options(selection: Selection) -> None:
 
 
 def dataset_of(
-    data: pd.DataFrame | Statistics | Dataset | Any, selection: Selection, check: SizeCheck = lambda size: None
+    data: pd.DataFrame | Statistics | Dataset | Any,
+    selection: Selection,
+    check: SizeCheck = lambda size: None,
+    keep_gaps: bool = False,
 ) -> Dataset:
     """The data set of a DataFrame or an AnnData, with a warning for what was left out. Reduced data pass through."""
     if isinstance(data, Statistics | Dataset):
         if selection != Selection():
             raise InputError("Columns cannot be chosen or declared once data are reduced to statistics.")
         dataset = data if isinstance(data, Dataset) else Dataset(checked(data))
+        if dataset.has_gaps and not keep_gaps:
+            raise InputError("These data were read with their missing cells, which this analysis cannot use.")
         check(len(dataset.statistics.names))
         return dataset
     if is_screen(data):
@@ -207,7 +228,7 @@ def dataset_of(
     else:
         refuse_screen_options(selection)
         table = frame_table(data)
-    dataset = reduce_tables([table], selection, check)
+    dataset = reduce_tables([table], selection, check, keep_gaps)
     for note in dataset.statistics.notes:
         warnings.warn(note, stacklevel=3)
     return dataset

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from causalrates.data.stored_sparse import StoredSparse
 from causalrates.data.tables import Chunk, Selection, Table, chunk_rows, series_column
 from causalrates.errors import InputError, suggestion
 from causalrates.names import find
@@ -43,6 +44,8 @@ def _chosen_genes(genes: list[str], obs: list[str], selection: Selection, source
     copies = Counter(genes)
     for gene in (genes[index] for index in chosen if copies[genes[index]] > 1):
         raise InputError(f"Two genes of {source} are called {gene!r}. Call var_names_make_unique() first.")
+    if not chosen:
+        raise InputError(f"No gene of {source} is among the chosen columns.")
     return sorted(set(chosen))
 
 
@@ -146,4 +149,7 @@ def screen_table(screen: Any, selection: Selection) -> Table:
     matrices |= {name: part.X for name, part in (("X", screen), ("raw", screen.raw)) if part is not None}
     layer = chosen_layer(selection.layer, [name for name in matrices if matrices[name] is not None], "the data")
     genes = (screen.raw if layer == "raw" and screen.raw is not None else screen).var_names
-    return matrix_table("the data", lambda: nullcontext(matrices[layer]), genes, screen.obs, selection)
+    matrix = matrices[layer]
+    if hasattr(matrix, "group"):  # sparse, and backed by a file
+        matrix = StoredSparse(matrix.group)
+    return matrix_table("the data", lambda: nullcontext(matrix), genes, screen.obs, selection)

@@ -71,11 +71,12 @@ class Body:
     def _regular(self, block: str, lines: int, first: int) -> Chunk | None:
         if self.separator == ALIGNED:
             block = "\n".join(map(_single_spaced, block.split("\n")))
-        if self.separator[0] != " " and '"' in block and f'{self.separator} "' in block:
+        quoted = '"' in block
+        if quoted and self.separator[0] != " " and f'{self.separator} "' in block:
             return None  # Arrow would keep the quotation marks
         data, names = pa.py_buffer(block.encode()), [str(index) for index in range(self.width)]
         reading = ReadOptions(use_threads=False, block_size=len(data) + 1, column_names=names)
-        parsing = ParseOptions(delimiter=self.separator[0], ignore_empty_lines=False, newlines_in_values=True)
+        parsing = ParseOptions(delimiter=self.separator[0], ignore_empty_lines=False, newlines_in_values=quoted)
         for numeric in (self.numeric, ()):
             types = dict.fromkeys(names, pa.string()) | {names[index]: pa.float64() for index in numeric}
             converting = ConvertOptions(

@@ -95,7 +95,9 @@ def names_in(path: Path, spec: Mapping[str, Any]) -> list[str]:
     return [*table.header, *table.unread]
 
 
-def load_dataset(spec: Mapping[str, Any], check: SizeCheck, progress: Progress = silent) -> Dataset:
+def load_dataset(
+    spec: Mapping[str, Any], check: SizeCheck, progress: Progress = silent, keep_gaps: bool = False
+) -> Dataset:
     """`spec` has the keys of an analysis in the config."""
     files = [{"path": file} if isinstance(file, str) else file for file in spec["files"]]
     paths = [require_file(Path(file["path"])) for file in files]
@@ -117,4 +119,4 @@ def load_dataset(spec: Mapping[str, Any], check: SizeCheck, progress: Progress =
         source = path.name if sum(other.name.casefold() == path.name.casefold() for other in paths) == 1 else str(path)
         table = replace(table, source=source, targets=targets if isinstance(targets, str) else "+".join(targets))
         tables.append(_reporting(table, progress))
-    return reduce_tables(tables, selection, check)
+    return reduce_tables(tables, selection, check, keep_gaps)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from causalrates.data.screens import chosen_layer, matrix_table
+from causalrates.data.stored_sparse import StoredSparse
 from causalrates.data.tables import Selection, Table
 from causalrates.errors import InputError
 
@@ -14,7 +15,7 @@ def h5ad_table(path: Path, selection: Selection) -> Table:
     """`anndata.read_h5ad` would load every layer, even in its backed mode, so the parts are opened one by one."""
     try:
         import h5py
-        from anndata.io import read_elem, sparse_dataset
+        from anndata.io import read_elem
     except ImportError:
         raise InputError(f"Reading {path} needs the anndata package. Install it with: pip install anndata") from None
 
@@ -37,6 +38,6 @@ def h5ad_table(path: Path, selection: Selection) -> Table:
     @contextmanager
     def matrix() -> Iterator[Any]:
         with opened() as file:
-            yield sparse_dataset(file[place]) if isinstance(file[place], h5py.Group) else file[place]
+            yield StoredSparse(file[place]) if isinstance(file[place], h5py.Group) else file[place]
 
     return matrix_table(path.name, matrix, genes, obs, selection)
