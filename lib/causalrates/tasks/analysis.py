@@ -12,7 +12,7 @@ from causalrates.reports.analysis import analysis_files
 from causalrates.storage.folders import check_folder, write_folder
 from causalrates.storage.provenance import provenance
 from causalrates.tasks.contents import ANALYSIS_FILES, input_files
-from causalrates.tasks.inputs import Spec, checksums, load_data, posterior_of, with_notes
+from causalrates.tasks.inputs import Spec, checksums, load_data, posterior_of
 from causalrates.tasks.known_graph import matched_graph
 
 DEFAULTS = {
@@ -32,7 +32,7 @@ def run_analysis(given: Spec, folder: Path, progress: Progress = silent) -> list
     truth = None
     if "truth" in spec:
         truth, notes, _ = matched_graph(Path(spec["truth"]), data.statistics.names, spec)
-        data = with_notes(data, notes)
+        data = data.noting(*notes)
     found = analyse(posterior_of(data, spec, progress), spec["level"], int(spec["samples"]), int(spec["seed"]), truth)
     spec |= {"means": given.get("means", DEFAULT_MEANS[spec["model"]]), "prior": vars(found.posterior.prior)}
     files = analysis_files(found, provenance(spec) | {"inputs": checksums(spec)})
