@@ -12,6 +12,7 @@ from causalrates.planning.simulation import FIRST_LOOKS, Counts, Simulation
 # The factor by which one move changes an experiment's share of the budget, sweep by sweep.
 THOROUGH = (2.0, 1.6, 1.4, 1.2)
 QUICK = (1.7, 1.3)
+EXCHANGES_FROM = 1.5  # sweeps with a smaller factor only refine
 LONGEST_STRIDE = 4.0  # between two budgets that are tried, since tempering can make power fall again
 SEARCH_PRECISION = 0.04
 
@@ -72,7 +73,7 @@ class Search:
             yield others + own * replaced
             return
         yield spend + own * spend.sum() * (factor - 1) / (1 + np.count_nonzero(spend))
-        for old in np.flatnonzero(spend) if factor > QUICK[-1] else ():
+        for old in np.flatnonzero(spend) if factor >= EXCHANGES_FROM else ():
             yield np.where(np.arange(len(spend)) == old, 0.0, spend) + own * spend[old]
 
     def _sweep(self, spend: np.ndarray, budget: float, factor: float) -> np.ndarray:
@@ -106,9 +107,7 @@ class Search:
         if not len(at_fewest) or np.count_nonzero(menu.costs * counts) < 2:
             return None
         starts = [np.where(np.arange(len(counts)) == index, 0.0, menu.costs * counts) for index in at_fewest]
-        spend = self._best_start(starts, lower)
-        for factor in QUICK:
-            spend = self._sweep(spend, lower, factor)
+        spend = self._sweep(self._best_start(starts, lower), lower, QUICK[0])
         if self.simulation.surplus(menu.counts(spend, lower), power) < 0:
             return None
         return spend, self.least_budget(spend, power, lower, SEARCH_PRECISION)

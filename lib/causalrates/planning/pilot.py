@@ -6,11 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from causalrates.confidence.sets import confidence_set
+from causalrates.confidence.verdict import Examiner
 from causalrates.data.statistics import pool, standardised
 from causalrates.errors import InputError
 from causalrates.inference.result import Posterior
 from causalrates.models.linear import Intervention, LinearModel, target_matrix
+from causalrates.planning.batches import AnalysisSettings
 from causalrates.scores.adaptive.misfit import FEWEST_EFFECTIVE_ROWS, curvature, slope_differences
 
 MOST_COVARIATES = 30  # columns, which are simulated like variables
@@ -64,15 +65,11 @@ class Pilot:
 
     @cached_property
     def p_value(self) -> float | None:
-        """Of the most probable DAG's test of fit, or None if the rows allow none."""
-        posterior = self.posterior
-        means = "per-condition" if posterior.means == "auto" else posterior.means
-        try:
-            tested = confidence_set(self.statistics, dags=[posterior.best_graph], means=means)
-        except InputError:
-            return None
-        assert tested.rejected is not None
-        return float((tested.table if len(tested) else tested.rejected)["p_value"].iloc[0])
+        """Of the most probable DAG's test of fit, or None if it implies nothing to test."""
+        posterior, means = self.posterior, AnalysisSettings.of(self.posterior).means
+        means = "per-condition" if means == "auto" else means
+        examiner = Examiner(posterior.dataset, 1 - REJECTED_BELOW, posterior.model, means)
+        return examiner.verdict(posterior.best_graph).p_value
 
     @property
     def is_rejected(self) -> bool:

@@ -45,7 +45,7 @@ def _checked_belief(belief: LinearModel | Posterior | pd.DataFrame, model: str |
         raise InputError(f"model must be one of {', '.join(DEFAULT_MEANS)}, not {model!r}.")
     if isinstance(belief, pd.DataFrame):
         require_plannable(int((belief.nunique() > 1).sum()))
-        return posterior(belief, model=model or defaults.MODEL)
+        return posterior(belief, model=model or defaults.MODEL, engine="exact")
     if isinstance(belief, Posterior) and model not in (None, belief.model):
         raise InputError(f"The pilot is analysed under the {belief.model} model, so the plan cannot use the {model}.")
     require_plannable(len(belief.names))
@@ -102,7 +102,8 @@ def plan(
     else:
         problem = problems.of_pilot(known, edges, probability, offered.interventions)
         likely, examples = known.best_graph, known.sample_models(EXAMPLES, seed)
-    problems.require_hard_under_textbook(problem)
+    if problem.analysis.model == "textbook":
+        problems.require_plannable_under_textbook(problem)
     require_settleable(problem, offered, examples, goal.power or 0.5)
 
     fewest_rows = problems.fewest_rows(problem, likely)

@@ -55,9 +55,11 @@ def of_pilot(
     return Problem(pilot.names, pairs, probability, interventions, AnalysisSettings.of(pilot), Pilot(pilot))
 
 
-def require_hard_under_textbook(problem: Problem) -> None:
+def require_plannable_under_textbook(problem: Problem) -> None:
+    if problem.pilot and problem.pilot.statistics.covariates:
+        raise InputError("Plans with covariates need the adaptive model.")
     for intervention in problem.interventions:
-        if intervention.soft_targets and problem.analysis.model == "textbook":
+        if intervention.soft_targets:
             raise InputError(
                 f"The textbook model takes every intervention to be hard, so {intervention.label} would turn edges "
                 "round. Plan it under the adaptive model."
@@ -67,9 +69,10 @@ def require_hard_under_textbook(problem: Problem) -> None:
 def fewest_rows(problem: Problem, likely: Dag) -> int:
     """The smallest condition that the analysis can check, if the graph is like this one.
 
-    The test of fit needs a covariance matrix of full rank. The adaptive model also compares each node's slopes
-    between conditions, but only those with enough residual degrees of freedom.
+    The test of missing edges needs a covariance matrix of full rank. The adaptive model also compares each node's
+    slopes and noise between conditions, but only those with enough residual degrees of freedom.
     """
-    intercept_and_covariates = 1 + (len(problem.pilot.statistics.covariates) if problem.pilot else 0)
-    for_slopes = int(likely.sum(axis=0).max()) + FEWEST_DEGREES if problem.analysis.model == "adaptive" else 0
-    return intercept_and_covariates + max(len(problem.names), for_slopes)
+    covariates = len(problem.pilot.statistics.covariates) if problem.pilot else 0
+    for_covariance, regressors = 1 + len(problem.names) + covariates, int(likely.sum(axis=0).max()) + covariates
+    for_regressions = 1 + regressors + max(FEWEST_DEGREES, 2 * regressors)
+    return max(for_covariance, for_regressions) if problem.analysis.model == "adaptive" else for_covariance

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pandas as pd
 
+from causalrates.confidence.faults import written
 from causalrates.errors import listed
 from causalrates.models.linear import LinearModel
 from causalrates.planning.designs import Design, Designer
@@ -79,11 +80,11 @@ def _exponents(problem: Problem, examples: LinearModel, counts: Counts) -> np.nd
 
 def _pilot_warnings(pilot: Pilot) -> Iterator[str]:
     if pilot.is_rejected:
-        written = f"p = {pilot.p_value:.2g}" if pilot.p_value else "p < 1e-300"
+        assert pilot.p_value is not None
         yield (
-            f"The pilot's most probable DAG fails the test of fit ({written}), so its probabilities may be wrong, and "
-            "the power holds only in a world that fits. More rows will not mend that: analyse the pilot to see where "
-            "it fails."
+            f"The pilot's most probable DAG fails the test of fit ({written(pilot.p_value)}), so its probabilities "
+            "may be wrong, and the power holds only in a world that fits. More rows will not mend that: analyse the "
+            "pilot to see where it fails."
         )
     if pilot.misfit_cause:
         rows, most = pilot.statistics.rows, pilot.most_effective_rows
