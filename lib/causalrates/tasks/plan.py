@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from causalrates import defaults
+from causalrates.inference.result import Posterior
 from causalrates.models.linear import Intervention, LinearModel
 from causalrates.planning.planner import plan, require_plannable
 from causalrates.progress import Progress, silent
@@ -18,9 +19,13 @@ def run_plan(spec: Spec, folder: Path, progress: Progress = silent, also_read: I
     """Write the results, and return the findings in words. `spec` has the keys of a plan in the config."""
     spec = {**spec, "seed": spec.get("seed", defaults.SEED)}
     check_folder(folder, "plan", PLAN_FILES, [*map(Path, input_files(spec)), *also_read])
-    pilot = load_data(spec["pilot"], require_plannable, progress) if "pilot" in spec else None
-    model = {"model": spec["model"]} if "model" in spec else {}
-    belief = LinearModel.from_spec(spec) if pilot is None else posterior_of(pilot, model | spec["pilot"], progress)
+    belief: LinearModel | Posterior
+    if "pilot" in spec:
+        model = {"model": spec["model"]} if "model" in spec else {}
+        pilot = {**model, **spec["pilot"], "engine": "exact"}
+        belief = posterior_of(load_data(pilot, require_plannable, progress), pilot, progress)
+    else:
+        belief = LinearModel.from_spec(spec)
     result = plan(
         belief,
         spec["experiments"],
