@@ -99,10 +99,12 @@ def test_a_profile_outside_the_clone_outlives_a_cancelled_job_and_a_failed_one(t
     local.run("studies", "analyses")
 
     def submit(*options, prefix=()):
-        command = [ROOT / "tools" / "with_slurm.sh", *prefix, Path(sys.executable).with_name("causalrates"), "run"]
+        # The time limit is inside, so that the script still stops its daemons.
+        command = [ROOT / "tools" / "with_slurm.sh", *prefix, "timeout", "--kill-after=10", "600"]
+        command += [Path(sys.executable).with_name("causalrates"), "run"]
         command += ["--configfile", "mine.yaml", "studies", "analyses", "--workflow-profile", f"profiles/{profile}"]
         return subprocess.run(
-            [*command, *PROFILES[profile], *options], cwd=project.folder, capture_output=True, text=True, timeout=900
+            [*command, *PROFILES[profile], *options], cwd=project.folder, capture_output=True, text=True
         )
 
     result = submit(prefix=["sh", "-c", CANCEL_ONE, "sh"])

@@ -93,6 +93,7 @@ FORMS = [
     '"from" "to"\n"1" "a" "b"\n"2" "b" "c"\n"3" "c" "d"\n',  # R's write.table
     '"","from","to"\n"1","a","b"\n"2","b","c"\n"3","c","d"\n',
     "source;target;weight\nA;b;0,8\nb;c;1\nc;d;-2\na;d;0,0\n",
+    "cause,effect\nd,\na,b\nb,c\nc,d\n",
     '[1] "[a][b|a][c|b][d|c]"\n',
     'Creator "igraph"\ngraph [ directed 1 node [ id 0 name "a" ] node [ id 1 name "b" ] node [ id 2 name "c" ]\n'
     'node [ id 3 name "d" ] edge [ source 0 target 1 ] edge [ source 1 target 2 ] edge [ source 2 target 3 ] ]',
@@ -116,6 +117,8 @@ def test_other_tools_forms_of_the_chain(tmp_path, text):
         ("a,b,c\n1,1,0\n0,1,1\n0,0,1\n", "a is its own cause"),
         ("cause,effect,probability\na,b,0.9\n", "holds probabilities"),
         ("from,to,strength,direction\na,b,1,0.5\nb,a,1,0.5\n", "holds probabilities"),
+        ("from,to,weight\na,b,1\nb,c,2\nTotal,,3\n", "is no edge"),
+        ("a,b,c\n0,inf,0\n0,0,1\n0,0,0\n", "a -> b is infinite"),
         ("from,to\na,b,c\n", "more cells than the header"),
         ("a,b\nb,c\n", "the header cause,effect"),
         ("from,to\nx,y\n", "lacks a, b, c"),

@@ -15,6 +15,7 @@ home=$(mktemp -d)
 chmod 755 "$home"
 mkdir "$home/controller" "$home/node"
 node=$(hostname --short)
+cores=$(env -u OMP_NUM_THREADS -u OMP_THREAD_LIMIT nproc) # nproc obeys both, and a job for two cores would wait for ever
 memory=$(awk '/MemTotal/ {print int($2 / 1024 * 0.8)}' /proc/meminfo)
 printf '%s\n' \
     ClusterName=causalrates "SlurmctldHost=$node(127.0.0.1)" SlurmUser=root "AuthInfo=socket=$home/munge.socket" \
@@ -22,7 +23,7 @@ printf '%s\n' \
     "SlurmdSpoolDir=$home/node" "SlurmdPidFile=$home/node.pid" \
     ProctrackType=proctrack/linuxproc TaskPlugin=task/none MpiDefault=none \
     SelectType=select/cons_tres SelectTypeParameters=CR_Core_Memory SchedulerParameters=batch_sched_delay=0 \
-    "NodeName=$node NodeAddr=127.0.0.1 CPUs=$(nproc) RealMemory=$memory" \
+    "NodeName=$node NodeAddr=127.0.0.1 CPUs=$cores RealMemory=$memory" \
     "PartitionName=only Nodes=ALL Default=YES" >"$home/slurm.conf"
 # Snakemake's plugin clears SLURM_CONF inside jobs, so the file must be in the usual place.
 mount --bind "$home" /etc/slurm

@@ -83,6 +83,8 @@ def from_adjacency(names: Sequence[str], cells: np.ndarray, where: str) -> Named
 
     End marks fill both cells of every edge, which weights never do.
     """
+    for a, b in np.argwhere(np.isinf(cells.astype(float))):
+        raise InputError(f"In {where}, the cell for {names[a]} -> {names[b]} is infinite.")
     cells = np.nan_to_num(cells.astype(float))
     filled, codes = cells != 0, set(np.unique(cells)) - {0}
     mutual = filled & filled.T & ~np.eye(len(cells), dtype=bool)

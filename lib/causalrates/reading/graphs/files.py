@@ -84,6 +84,14 @@ def _edge_list(rows: list[list[str]], source: str) -> NamedGraph | None:
         if any(row[len(header) :]):
             raise InputError(f"The row {row} of {source} has more cells than the header. Give one edge a row.")
     cells = [dict(zip(header, row, strict=False)) for row in body]
+    for row, named in zip(body, cells, strict=True):
+        filled = [column for column, cell in named.items() if column and cell]
+        isolated = len(row) > 1 and len(filled) == 1 and filled[0] in ends
+        if not (isolated or set(ends) <= set(filled)):
+            raise InputError(
+                f"The row {row} of {source} is no edge. Give its {ends[0]} and its {ends[1]}, or delete it: "
+                "a node without edges needs no row."
+            )
     latent = {row[end][1:-1] for row in cells for end in ends if re.fullmatch(r"\([^()]+\)", row.get(end, ""))}
     bare = {f"({name})": name for name in latent}
     cells = [{column: bare.get(cell, cell) for column, cell in row.items()} for row in cells]
