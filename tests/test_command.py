@@ -76,7 +76,7 @@ def test_awkward_names_stay_text(awkward):
         assert not any(
             cell.startswith("=") for cell in pd.read_csv(table, header=None, dtype=str).fillna("").to_numpy().flat
         )
-    assert "<b>" not in (awkward / "report.html").read_text()
+    assert "&lt;b&gt;" in (page := (awkward / "report.html").read_text()) and page.count("<b>") == page.count("</b>")
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
@@ -92,13 +92,8 @@ def test_the_report_loads_in_a_browser(awkward, tmp_path):
     page = subprocess.run(
         [*command, "--dump-dom", (awkward / "report.html").as_uri()], capture_output=True, text=True, timeout=120
     ).stdout
-    assert "<title>Which edges the data support" in page and "support 5 edges" in page
-    assert (
-        page.count("<rect") == 6
-        and ">&lt;b&gt;</text>" in page
-        and "<script" not in page
-        and "http" not in page.replace("http-equiv", "")
-    )
+    assert "<title>Which edges the data support" in page and "support 5 sure links" in page
+    assert ">&lt;b&gt;</text>" in page and page.count("<script") == 1 and "http" not in page.replace("http-equiv", "")
 
 
 @pytest.mark.parametrize("d", [4, 8])
@@ -115,13 +110,13 @@ def test_the_report_says_when_the_data_reject_the_model(here, rng, d):
 def test_few_rows_and_no_edges_still_give_a_report(here):
     Path("tiny.csv").write_text("a,b,c\n1,1,0\n2,-1,1\n3,1,0.1\n")
     assert "could not be tested" in call("analyse", "tiny.csv", "--edge-odds", 0.01, "--out", "out").output
-    assert "support no edge" in Path("out/report.html").read_text()
+    assert "support no sure link" in Path("out/report.html").read_text()
 
 
 def test_a_failure_keeps_earlier_results_and_inputs(here, monkeypatch):
     good = ["analyse", "example.csv", "--target-column", "target", "--out", "out"]
     call(*good)
-    before = {path: path.read_bytes() for path in Path("out").iterdir()}
+    before = {path: path.read_bytes() for path in Path("out").rglob("*.*")}
     for arguments in (
         ["analyse", "example.csv", "--out", "out"],
         ["analyse", "out/edges.csv", "--out", "out"],
@@ -138,7 +133,7 @@ def test_a_failure_keeps_earlier_results_and_inputs(here, monkeypatch):
 
     monkeypatch.setattr(Path, "write_bytes", fill_up)
     assert "The disk is full" in call(*good, "--edge-odds", 0.1).stderr
-    assert {path: path.read_bytes() for path in Path("out").iterdir()} == before
+    assert {path: path.read_bytes() for path in Path("out").rglob("*.*")} == before
     assert call("init").exit_code == 2
 
 

@@ -1,66 +1,113 @@
 """`analyse`: everything that `causalrates analyse` finds, as one value."""
 
 from dataclasses import dataclass
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from causalrates import defaults
+from causalrates.analysis import wording
+from causalrates.analysis.coefficients import coefficient_table
 from causalrates.analysis.fit import Fit, check_fit
-from causalrates.analysis.links import Link, links_of
-from causalrates.analysis.wording import cautions, headline
-from causalrates.graphs.consensus import compare, summary_dag
+from causalrates.analysis.links import Link, expected_false, summary_graph
+from causalrates.analysis.methods import methods_paragraph
+from causalrates.analysis.next_targets import NextTarget, next_targets_of
+from causalrates.analysis.ranking import likely_dags
+from causalrates.analysis.residuals import Residuals, residuals_of
+from causalrates.analysis.responses import response_table
+from causalrates.analysis.sensitivity import sensitivity_table
+from causalrates.analysis.targets import Target, targets_of
+from causalrates.analysis.worth import Tempering, tempering_of
+from causalrates.display import Displayed
+from causalrates.graphs.consensus import compare
 from causalrates.graphs.dags import Dag
-from causalrates.graphs.packing import packed, unpacked
-from causalrates.graphs.strings import model_strings
 from causalrates.inference.effects import effect_table
 from causalrates.inference.result import Posterior
 
-MOST_RANKED = 100  # DAGs
-
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Analysis:
-    """The result of `analyse`. Reports and files only show it.
+class Analysis(Displayed):
+    """The result of `analyse`. Reports and files only show it. docs/report.md explains each part.
 
     Attributes:
         posterior: with the probability of every edge.
-        findings, notes: the headline and the cautions, in words.
         graph: the summary DAG, as a boolean matrix whose row is the cause.
-        links: its edges, surest first.
+        links: its edges, the findings first.
+        coefficients: a row for each link, with its direct coefficient, raw and standardised, and its effect's R².
+        sensitivity: a row for each link, with its probability under a sparser and a denser prior.
         effects: total effects, as from `Posterior.effects`.
+        interventions: what was done to each target.
+        responses: each variable's change under each intervention against the controls, with no graph.
+        next_targets: ranked by the number of open directions that each would settle.
         dags: up to 100 probable DAGs, with their `probability`.
-        fit: the test of fit, and the confidence set.
+        fit: the test of fit, the confidence set and the statements.
+        residuals: those most worth plotting; none if the data came without rows.
         comparison: the edges that are correct, reversed, undirected, false and missed, given a known graph.
     """
 
     posterior: Posterior
     level: float
-    findings: list[str]
-    notes: list[str]
+    samples: int
+    seed: int
     graph: Dag
     links: list[Link]
+    coefficients: pd.DataFrame
+    sensitivity: pd.DataFrame
     effects: pd.DataFrame
+    interventions: list[Target]
+    responses: pd.DataFrame
+    next_targets: list[NextTarget]
     dags: pd.DataFrame
     fit: Fit
+    residuals: list[Residuals]
     comparison: dict[str, list[str]] | None
 
     def __repr__(self) -> str:
-        lines = [*self.findings, self.fit.text, *self.notes]
+        stated = [self.fit.stated] * (self.fit.statements is not None)
+        lines = [*self.findings, self.fit.text, *stated, *self.experiments, *self.notes]
         if self.comparison:
             counts = ", ".join(f"{len(found)} {kind}" for kind, found in self.comparison.items())
             lines.append(f"Against the known graph: {counts}.")
         return "\n".join(lines)
 
+    @property
+    def findings(self) -> list[str]:
+        """The headline, in words."""
+        return wording.headline(self.posterior, self.links)
 
-def _likely_dags(result: Posterior, drawn: np.ndarray) -> tuple[np.ndarray, pd.DataFrame]:
-    """The most probable DAG and the most probable of those drawn, with their exact probabilities."""
-    dags = unpacked(np.unique(packed(np.concatenate([result.best_graph[None], drawn])), axis=0))
-    logs = result.log_probabilities(list(dags))
-    is_other = (dags != result.best_graph).any(axis=(1, 2))
-    order = np.lexsort((is_other, -logs.round(6)))[:MOST_RANKED]
-    table = pd.DataFrame({"dag": model_strings(packed(dags[order]), result.names), "probability": np.exp(logs[order])})
-    return dags[order], table
+    @property
+    def experiments(self) -> list[str]:
+        """In words: what the interventions did, and which to make next."""
+        done = wording.on_interventions(self.interventions) + wording.on_responses(self.responses)
+        return done + wording.on_next_targets(self.next_targets, self.links)
+
+    @property
+    def notes(self) -> list[str]:
+        """The cautions, in words."""
+        return wording.cautions(self.posterior) + wording.on_the_prior(self.links, self.sensitivity)
+
+    @property
+    def methods(self) -> str:
+        """A paragraph for a paper."""
+        compared, tested = not self.responses.empty, self.fit.best_p_value is not None
+        return methods_paragraph(self.posterior, self.level, self.samples, self.seed, compared, tested)
+
+    @property
+    def expected_false_edges(self) -> float:
+        """How many of `links` are expected to be absent or, where a direction is claimed, to point the other way."""
+        return expected_false(self.links)
+
+    @property
+    def tempering(self) -> Tempering | None:
+        """Why the rows count for less than their number, or None if they count in full."""
+        return tempering_of(self.posterior)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """`links`, `coefficients` and `sensitivity` side by side, as in links.csv."""
+        columns = ["cause", "effect", "certainty", "probability", "reverse", "is_open"]
+        links = pd.DataFrame([[getattr(link, name) for name in columns] for link in self.links], columns=columns)
+        return links.join([table.drop(columns=columns[:2]) for table in (self.coefficients, self.sensitivity)])
 
 
 def analyse(
@@ -68,38 +115,48 @@ def analyse(
     level: float = defaults.LEVEL,
     samples: int = defaults.SAMPLES,
     seed: int = defaults.SEED,
-    truth: np.ndarray | None = None,
+    truth: Any = None,
 ) -> Analysis:
-    """All that `causalrates analyse` reports: the findings, effects, probable DAGs and the test of fit.
+    """All that `causalrates analyse` reports: the findings, coefficients, experiments and the test of fit.
 
     Args:
         result: from `posterior`.
-        level: of the confidence set and the credible intervals.
+        level: of the confidence set and the intervals. False discoveries are held at 1 − level.
         samples, seed: of the posterior draws.
-        truth: a known graph to score against, as a boolean matrix whose row is the cause.
+        truth: a known graph to score against: a model string, a list of edges, a networkx graph, a labelled
+            DataFrame, or a boolean matrix whose row is the cause.
 
     Returns:
-        An `Analysis`, which prints as its findings. docs/methods.md gives the methods and their sources.
+        An `Analysis`, which prints as its findings. docs/report.md gives the methods and their sources.
 
+    >>> import numpy as np
     >>> from causalrates import posterior
-    >>> a, b, noise = np.random.default_rng(0).normal(size=(3, 200))
+    >>> a, b, noise = np.random.default_rng(0).normal(size=(3, 2000))
     >>> found = analyse(posterior(pd.DataFrame({"a": a, "b": b, "c": a + b + noise})))
-    >>> [(link.cause, link.effect) for link in found.links], found.fit.status
-    ([('a', 'c'), ('b', 'c')], 'retained')
+    >>> [str(link) for link in found.links], found.coefficients["coefficient"].round(1).tolist()
+    (['a → c', 'b → c'], [1.0, 1.0])
     """
-    edges, models = result.edges.to_numpy(), result.draws(samples, seed)
-    likely, dags = _likely_dags(result, unpacked(result.packed_draws(samples, seed)))
-    graph = summary_dag(edges, result.best_graph, result.names)
-    links = links_of(result, graph)
+    comparison = None if truth is None else compare(result.edges.to_numpy(), truth, result.names)
+    models = result.draws(samples, seed)
+    effects = effect_table(models, result.ancestors.to_numpy(), level)
+    likely, dags = likely_dags(result, samples, seed)
+    graph, links = summary_graph(result)
+    fit = check_fit(result, likely, dags["probability"].sum(skipna=False), level)
     return Analysis(
         posterior=result,
         level=level,
-        findings=headline(result, links),
-        notes=cautions(result),
+        samples=samples,
+        seed=seed,
         graph=graph,
         links=links,
-        effects=effect_table(models, result.ancestors.to_numpy(), level),
+        coefficients=coefficient_table(result.statistics, models, graph, links, level),
+        sensitivity=sensitivity_table(result, models, links),
+        effects=effects,
+        interventions=targets_of(result, graph),
+        responses=response_table(result, effects, level),
+        next_targets=next_targets_of(models, links),
         dags=dags,
-        fit=check_fit(result, likely, dags["probability"].sum(), level),
-        comparison=None if truth is None else compare(edges, truth, result.names),
+        fit=fit,
+        residuals=residuals_of(result, fit),
+        comparison=comparison,
     )

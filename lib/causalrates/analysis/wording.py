@@ -1,31 +1,150 @@
 """What an analysis found, in plain words."""
 
 from collections.abc import Sequence
-from itertools import compress
+
+import numpy as np
+import pandas as pd
 
 from causalrates import defaults
-from causalrates.analysis.links import Link
+from causalrates.analysis.links import Link, expected_false
+from causalrates.analysis.next_targets import NextTarget
+from causalrates.analysis.responses import NO_PATH, NO_RESPONSE
+from causalrates.analysis.sensitivity import FACTOR
+from causalrates.analysis.targets import Target
+from causalrates.analysis.worth import tempering_of, weakest_sure_link
 from causalrates.errors import count, listed
 from causalrates.inference.result import Posterior
 
+STRONG = 0.5  # data that can make no weaker correlation sure tell almost nothing
+MOST_NAMED = 6  # in a sentence that is not the list of findings
 
-def headline(result: Posterior, found: Sequence[Link]) -> list[str]:
-    data, directed = result.statistics, sum(link.directed for link in found)
-    opening = f"{count(data.rows, 'row')} of {len(data.names)} variables in {count(len(data.labels), 'condition')}"
-    if not found:
-        return [f"{opening} support no edge: every pair is more likely apart than joined."]
-    sentences = [
-        f"{opening} support {count(len(found), 'edge')}: "
-        f"{directed} with a clear direction, and {len(found) - directed} without."
+
+def _agreeing(number: int, one: str, several: str) -> str:
+    return one if number == 1 else several
+
+
+def _unconverged(result: Posterior) -> list[str]:
+    if result.converged:
+        return []
+    return [
+        "The sampler has not converged: its chains differ, with standard errors of up to "
+        f"{result.standard_errors.to_numpy().max():.2f}. Nothing on which they disagree is called sure. "
+        "Give it more work with --effort 10, choose fewer --columns, or --adjust for what moves many variables."
     ]
-    if strong := [f"{link.cause} → {link.effect}" for link in found if link.probability >= defaults.SURE]:
-        sentences.append(f"With a probability of at least {defaults.SURE}: {listed(strong)}.")
+
+
+def _curves(result: Posterior) -> str:
+    curves = (
+        f"{listed(followers, MOST_NAMED)} {_agreeing(len(followers), 'follows', 'follow')} the square of {variable}"
+        for variable, followers in result.curves[:MOST_NAMED]
+    )
+    return "; ".join(curves) + ("; and more" if len(result.curves) > MOST_NAMED else "")
+
+
+def _opening(result: Posterior, sure: Sequence[Link]) -> list[str]:
+    data = result.statistics
+    rows = f"{count(data.rows, 'row')} of {len(data.names)} variables in {count(len(data.labels), 'condition')}"
+    found = f"{count(len(sure), 'sure link')} (probability at least {defaults.SURE})" if sure else "no sure link"
+    if not result.curves:
+        return [f"{rows} support {found}."]
+    curves = _agreeing(len(result.curves), "a curved relation", "curved relations")
+    return [
+        f"{rows} show {curves} and support {found}.",
+        f"Curved: {_curves(result)}. The graph has straight-line relations only, with these curves allowed for.",
+    ]
+
+
+def _on_the_rest(links: Sequence[Link], sure: int) -> str:
+    unsure, wrong = len(links) - sure, expected_false(links)
+    expected = "under 0.1 is" if wrong < 0.095 else f"{wrong:,.{int(wrong < 10)}f} {'is' if wrong < 1.05 else 'are'}"
+    if not unsure:
+        return f"If the model holds, {expected} expected to be false."
+    return (
+        f"The summary graph {'also has' if sure else 'has'} {count(unsure, 'link')} that "
+        f"{_agreeing(unsure, 'is', 'are')} only more likely than not. "
+        f"Of {count(len(links), 'link')} in all, {expected} expected to be false if the model holds."
+    )
+
+
+def headline(result: Posterior, links: Sequence[Link]) -> list[str]:
+    """Only what is sure counts as a finding."""
+    sure, weakest = [link for link in links if link.is_sure], weakest_sure_link(result)
+    sentences = [*_unconverged(result), *_opening(result, sure)]
+    if arrows := [link for link in sure if not link.is_open]:
+        sentences.append(f"With a sure direction: {listed(arrows)}.")
+    if lines := [link for link in sure if link.is_open]:
+        sentences.append(f"With the direction open: {listed(lines)}.")
+    reach = f"a link needs a partial correlation of about {weakest:.2g} to be sure"
+    if weakest > STRONG:
+        verdict = "Weaker links are missed" if sure or result.curves else "These data tell almost nothing"
+        sentences.append(f"{verdict}: with so few rows {reach}, so a missing link is no evidence of none.")
+    elif not sure:
+        sentences.append(f"With these rows {reach}.")
+    if links:
+        sentences.append(_on_the_rest(links, len(sure)))
+        sentences.append("Any link may stand for a hidden common cause, which the model cannot see.")
     return sentences
+
+
+def _with_movement(target: Target) -> str:
+    return target.name if target.moved is None else f"{target.name} ({target.moved:+.1f} sd)".replace("(-", "(−")
+
+
+def on_interventions(targets: Sequence[Target]) -> list[str]:
+    """The failures first."""
+    openings = {
+        "none": "The intervention seems to have done nothing to",
+        "unclear": "Not surely changed by the intervention, beyond how conditions vary anyway:",
+        "shift": "Shifted, and still following the parents:",
+        "hard": "Hard interventions, which cut the target from any parents:",
+        "acted": "Changed by the intervention, though hard and shift cannot be told apart:",
+        "assumed": "Taken as hard interventions, without a check:",
+    }
+    by_kind = {kind: [_with_movement(target) for target in targets if target.kind == kind] for kind in openings}
+    return [f"{openings[kind]} {listed(names)}." for kind, names in by_kind.items() if names]
+
+
+def on_responses(responses: pd.DataFrame) -> list[str]:
+    """Where the plain comparison with the controls and the posterior disagree."""
+    sentences = []
+    for kind, words, meaning in (
+        (NO_PATH, "without a likely path from the target", "a missed edge, a batch, or a reagent with other targets"),
+        (NO_RESPONSE, "far below what a sure path predicts", "an edge that points the wrong way, or a batch"),
+    ):
+        if len(found := responses[responses["disagreement"] == kind]):
+            places = listed((found["variable"] + " under " + found["condition"]).tolist(), 3)
+            sentences.append(
+                f"{count(len(found), 'response')} to interventions {_agreeing(len(found), 'is', 'are')} {words} "
+                f"({places}). That may be {meaning}."
+            )
+    return sentences
+
+
+def on_the_prior(links: Sequence[Link], sensitivity: pd.DataFrame) -> list[str]:
+    fragile = [link for link, robust in zip(links, sensitivity["robust"], strict=True) if link.is_sure and not robust]
+    if not fragile:
+        return []
+    return [f"No longer sure if the prior odds of an edge change {FACTOR}-fold: {listed(fragile, MOST_NAMED)}."]
+
+
+def on_next_targets(ranked: Sequence[NextTarget], links: Sequence[Link]) -> list[str]:
+    if not ranked:
+        return []
+    total, best = sum(link.is_open for link in links), ranked[0]
+    equals = [target.name for target in ranked[:3] if round(target.expected, 1) == round(best.expected, 1)]
+    settled = "the one open direction" if total == 1 else f"{round(best.expected, 1):g} of the {total} open directions"
+    return [f"Intervene next on {' or '.join(equals)}: that is expected to settle {settled}."]
 
 
 def cautions(result: Posterior) -> list[str]:
     data, notes = result.statistics, list(result.notes)
-    if always := list(compress(data.names, data.targets.all(axis=0).tolist())):
+    if tempering := tempering_of(result):
+        cause = "Slopes differ between conditions" if tempering.cause == "slopes" else "Relations are curved"
+        notes.append(
+            f"{cause}, most of all for {tempering.variable}. So that this misfit does not pass for edges, "
+            f"the {data.rows:,} rows count as {tempering.effective_rows:,.0f}."
+        )
+    if always := [data.names[node] for node in np.flatnonzero(data.targets.all(axis=0))]:
         notes.append(f"Set in every row, so that edges into them show only the prior: {listed(always)}.")
     if len(data.labels) > 1 and not data.targets.any():
         notes.append("No targets were given, so every condition is taken as observational.")

@@ -10,6 +10,7 @@ import pandas as pd
 from causalrates import defaults
 from causalrates.data.dataset import Dataset
 from causalrates.data.statistics import Statistics
+from causalrates.display import Displayed
 from causalrates.errors import InputError
 from causalrates.graphs.dags import Dag, as_dag, model_string
 from causalrates.graphs.equivalence import class_members, describe, essential_graph
@@ -33,7 +34,7 @@ AGREED = 0.9  # the least probability that any chain may give to a sure edge
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Posterior:
+class Posterior(Displayed):
     """The result of `posterior`. In every square table the row is the cause and the column the effect.
 
     Attributes:

@@ -11,7 +11,7 @@ from causalrates.progress import Progress, silent
 from causalrates.reports.analysis import analysis_files
 from causalrates.storage.folders import check_folder, write_folder
 from causalrates.storage.provenance import provenance
-from causalrates.tasks.contents import ANALYSIS_FILES, input_files
+from causalrates.tasks.contents import ANALYSIS_FIGURES, ANALYSIS_FILES, input_files
 from causalrates.tasks.inputs import Spec, checksums, load_data, posterior_of
 from causalrates.tasks.known_graph import matched_graph
 
@@ -27,7 +27,7 @@ DEFAULTS = {
 def run_analysis(given: Spec, folder: Path, progress: Progress = silent) -> list[str]:
     """Write the results, and return the findings in words. `given` has the keys of an analysis in the config."""
     spec = {**given, **{key: given.get(key, value) for key, value in DEFAULTS.items()}}
-    check_folder(folder, "analyse", ANALYSIS_FILES, map(Path, input_files(spec)))
+    check_folder(folder, "analyse", ANALYSIS_FILES + ANALYSIS_FIGURES, map(Path, input_files(spec)))
     data = load_data(spec, partial(engine_for, spec.get("engine", "auto")), progress)
     truth = None
     if "truth" in spec:

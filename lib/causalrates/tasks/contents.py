@@ -9,11 +9,20 @@ GRAPH_FILES = tuple(f"{stem}.{ending}" for stem in ("graph", "pdag") for ending 
 ANALYSIS_FILES = (
     "report.html",
     "summary.json",
+    "links.csv",
     "edges.csv",
     "effects.csv",
+    "targets.csv",
+    "responses.csv",
     "dags.csv",
     "confidence_set.csv",
+    "statements.csv",
+    "adjacencies.csv",
     *GRAPH_FILES,
+)
+# Most are written only where there is something to show, so they are no outputs of the rule.
+ANALYSIS_FIGURES = tuple(
+    f"figures/{name}.svg" for name in ("graph", "edges", "coefficients", "responses", "residuals", "quantiles")
 )
 PLAN_FILES = ("report.html", "summary.json", "plan.csv", "power.csv")
 
