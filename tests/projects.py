@@ -1,4 +1,4 @@
-"""Runs the workflow in a temporary folder, as a user would."""
+"""Runs the workflow in a temporary folder, as a user would, or its chain in memory."""
 
 import re
 import subprocess
@@ -8,6 +8,14 @@ from pathlib import Path
 
 import yaml
 
+from causalrates.studies.configured import configured_studies
+from causalrates.studies.evaluation import evaluate
+from causalrates.studies.finished import FinishedStudy
+from causalrates.studies.fitting import fitted_tables
+from causalrates.studies.sharding import shard_spans
+from causalrates.studies.simulation import simulate
+from causalrates.studies.study import Study
+from causalrates.studies.summary import merge
 from oracles import ROOT
 
 PAIR = {
@@ -35,6 +43,23 @@ GRAPH = {
     "replicates": 3600,
 }
 ALL_KINDS = {"pair": PAIR, "mixture": MIXTURE, "graph": GRAPH}
+
+
+def study_of(given, seed=1):
+    return configured_studies({"seed": seed, "studies": {"test": given}})["studies/test"]
+
+
+def finish(study):
+    """The chain of a kind that stores statistics. Each step gets only the record that its job would."""
+    design, part = (Study.from_record(record) for record in (study.simulation_record(), study.evaluation_record()))
+    summaries = {}
+    for span in shard_spans(study):
+        merge(summaries, evaluate(part, *span, (packed for _, packed in simulate(design, *span))))
+    return FinishedStudy(study, fitted_tables(Study.from_record(study.record()), summaries), summaries)
+
+
+def run(given, seed=1):
+    return finish(study_of(given, seed))
 
 
 class Project:

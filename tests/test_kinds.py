@@ -14,6 +14,8 @@ from causalrates.storage.fingerprint import fingerprint
 from causalrates.studies import fitting, jobs
 from causalrates.studies.aggregation import aggregate
 from causalrates.studies.configured import configured_studies
+from causalrates.studies.drawing import draw
+from causalrates.studies.finished import FinishedStudy
 from causalrates.studies.measuring import measure
 from causalrates.studies.stored import identity, write_outcomes
 from causalrates.studies.study import Study
@@ -70,21 +72,30 @@ def test_a_kind_from_outside_goes_down_the_chain(folder):
     assert [f"shard={name}/0-30" in planned for name in ("mean", "median", "second")] == [False, True, True]
 
 
+def measured(given, results):
+    """The chain of a kind that keeps its outcomes, without Snakemake."""
+    study = checked(given)
+    paths = [Path(path) for path in jobs.evaluated_shards(study, results)]
+    for path in paths:
+        shard = jobs.Shard.named(study, f"{path.parent.name}/{path.stem}")
+        span = Study.from_record(shard.evaluation()["study"]), shard.first, shard.stop
+        write_outcomes(path, identity("outcomes", *span), measure(*span))
+    summaries = aggregate(study, paths)
+    return FinishedStudy(study, fitting.fitted_tables(study, summaries, paths), summaries)
+
+
 def test_kept_outcomes_give_the_same_bits_in_any_shards(folder, monkeypatch):
     monkeypatch.setattr(fitting, "REPLICATES_AT_ONCE", 8)
+    one, many = (measured(TOY | {"shards": shards}, folder / str(shards)).tables for shards in (1, 30))
+    assert len(list(folder.glob("30/outcomes/*/*.parquet"))) == 60 == len(one["differences"])
+    assert all(one[name].equals(many[name]) for name in one)
 
-    def tables(shards):
-        study = checked(TOY | {"shards": shards})
-        paths = [Path(path) for path in jobs.evaluated_shards(study, folder / str(shards))]
-        assert len(paths) == 2 * shards
-        for path in paths:
-            shard = jobs.Shard.named(study, f"{path.parent.name}/{path.stem}")
-            span = shard.part, shard.first, shard.stop
-            write_outcomes(path, identity("outcomes", *span), measure(*span))
-        return fitting.fitted_tables(study, aggregate(study, paths), paths)
 
-    one, many = tables(1), tables(30)
-    assert len(one["differences"]) == 60 and all(one[name].equals(many[name]) for name in one)
+def test_a_kind_from_outside_gets_a_grid(folder):
+    grid, alone = measured(TOY | {"spread": [1, 3]}, folder / "grid"), measured(TOY | {"spread": 3}, folder / "alone")
+    for name, table in alone.tables.items():
+        assert grid.at_point(1).tables[name].drop(columns="spread").equals(table), name
+    assert "spread = 1, the first of 2 points" in draw(grid)[0].get_suptitle()
 
 
 def test_an_edit_to_a_kind_reruns_no_earlier_step(folder):

@@ -8,16 +8,12 @@ from hypothesis import strategies as st
 
 from causalrates.papers.claims import paper_a
 from causalrates.papers.claims.verdicts import Claim, near
-from causalrates.studies.evaluation import evaluate
-from causalrates.studies.finished import FinishedStudy
-from causalrates.studies.fitting import fitted_tables
 from causalrates.studies.kind import Outcome
 from causalrates.studies.sharding import shard_spans
-from causalrates.studies.simulation import simulate
-from causalrates.studies.study import Study
 from causalrates.studies.summary import merge
 from causalrates.studies.tally import summarise
 from oracles import letters, random_weights
+from projects import run, study_of
 
 PAIR = {
     "truth": "S1",
@@ -27,19 +23,6 @@ PAIR = {
     "sample_sizes": [1000, 10_000],
     "replicates": 3000,
 }
-
-
-def study_of(given, seed=1):
-    return Study.from_record(given | {"study": "studies/test", "seed": seed})
-
-
-def run(given, seed=1):
-    """The workflow's chain, in memory."""
-    study, summaries = study_of(given, seed), {}
-    design = Study.from_record(study.simulation_record())
-    for span in shard_spans(study):
-        merge(summaries, evaluate(study, *span, (packed for _, packed in simulate(design, *span))))
-    return FinishedStudy(study, fitted_tables(study, summaries), summaries)
 
 
 @given(st.integers(0, 1000), st.floats(-1e6, 1e6), st.floats(0.01, 100))

@@ -124,7 +124,7 @@ def shard(wildcards):
 
 
 def shard_inputs(wildcards):
-    return list(shard(wildcards).needs.inputs)
+    return shard(wildcards).inputs
 
 
 def shard_minutes(wildcards, attempt):

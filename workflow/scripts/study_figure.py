@@ -6,13 +6,13 @@ from typing import Any
 import job
 from causalrates.figures.style import render
 from causalrates.storage.atomic import write_all
+from causalrates.studies.drawing import draw
 from causalrates.studies.finished import read_study
 
 
 def main(settings: dict[str, Any], record: Path, pdf: Path, png: Path, numbers: Path) -> None:
-    finished = read_study(record.parent)
-    draw = getattr(finished.study.kind, pdf.stem.partition("-")[2] or "figure")
-    write_all(dict(zip((pdf, png, numbers), render(lambda: draw(finished), settings["style"]), strict=True)))
+    finished, name = read_study(record.parent), pdf.stem.partition("-")[2]
+    write_all(dict(zip((pdf, png, numbers), render(lambda: draw(finished, name), settings["style"]), strict=True)))
 
 
 if __name__ == "__main__":

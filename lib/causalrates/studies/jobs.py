@@ -6,11 +6,9 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from causalrates.errors import InputError
 from causalrates.storage.fingerprint import fingerprint, module_file
-from causalrates.studies.kind import Part
 from causalrates.studies.settings import Config
 from causalrates.studies.sharding import PART_NAME, cost_of, shard_spans
 from causalrates.studies.study import Study, kind_file
@@ -21,20 +19,23 @@ _STEPS = ("simulate", "outcomes", "fit", "figure")
 
 def kind_code(study: Study, step: str) -> str:
     """A fingerprint of the kind's code up to one of its steps."""
-    later = () if step == "figure" else (*_STEPS[_STEPS.index(step) + 1 :], *study.kind.further_figures)
+    later = () if step == "figure" else (*_STEPS[_STEPS.index(step) + 1 :], "grid_figure", *study.kind.further_figures)
     return fingerprint([kind_file(study.kind_name)], without=frozenset(later))
 
 
-def _part_code(part: Part[Any]) -> str:
-    return fingerprint([*map(Path, part.files), *map(module_file, part.modules)])
+def _part_code(study: Study, name: str) -> str:
+    """A fingerprint of the files and modules that a part names."""
+    pieces = [piece for _, piece in study.pieces[name]]
+    files = {Path(file) for piece in pieces for file in piece.files}
+    return fingerprint(files | {module_file(module) for piece in pieces for module in piece.modules})
 
 
 @dataclass(frozen=True)
 class Shard:
     """The replicates `first` to `stop` of one part."""
 
-    part: Study
-    needs: Part[Any]
+    study: Study
+    part_name: str
     first: int
     stop: int
 
@@ -45,7 +46,16 @@ class Shard:
         if part not in study.parts:
             raise InputError(f"The study {study.name} has no part {part!r}.")
         first, stop = map(int, span.split("-"))
-        return cls(study.parts[part], study.kind.parts(study.settings)[part], first, stop)
+        return cls(study, part, first, stop)
+
+    @property
+    def part(self) -> Study:
+        return self.study.parts[self.part_name]
+
+    @property
+    def inputs(self) -> list[str]:
+        """The files that another rule must make first."""
+        return sorted({file for _, piece in self.study.pieces[self.part_name] for file in piece.inputs})
 
     @property
     def bytes(self) -> int:
@@ -62,19 +72,19 @@ class Shard:
 
     def simulation(self) -> Config:
         """The shard's study, and the code that draws its statistics."""
-        code = kind_code(self.part, "simulate") + _part_code(self.needs)
+        code = kind_code(self.part, "simulate") + _part_code(self.study, self.part_name)
         return {"study": self.part.simulation_record(), "code": code}
 
     def evaluation(self) -> Config:
         """The shard's study, and the code that finds its outcomes."""
-        code = kind_code(self.part, "outcomes") + _part_code(self.needs)
+        code = kind_code(self.part, "outcomes") + _part_code(self.study, self.part_name)
         return {"study": self.part.evaluation_record(), "code": code}
 
 
 def whole_study(study: Study, step: str) -> Config:
     """The study, and the code of a job that follows its shards, up to the kind's `step`."""
-    parts = study.kind.parts(study.settings).values()
-    return {"study": study.record(), "code": kind_code(study, step) + _digest(map(_part_code, parts))}
+    parts = _digest(_part_code(study, name) for name in study.parts)
+    return {"study": study.record(), "code": kind_code(study, step) + parts}
 
 
 def _digest(codes: Iterable[str]) -> str:

@@ -98,6 +98,7 @@ class StudyKind(Protocol[SettingsT, CellT]):
     and keeps only summaries of the outcomes. Any other kind draws its data again whenever they are needed,
     and keeps the outcomes of every replicate.
 
+    Every method but `grid_figure` sees one point of the grid: a list in place of a number is the chain's business.
     An edit to `figure`, `fit` or `outcomes`, or to a module that only they import, reruns no earlier step.
 
     Attributes:
@@ -151,4 +152,8 @@ class StudyKind(Protocol[SettingsT, CellT]):
 
     @abstractmethod
     def figure(self, study: FinishedStudy[SettingsT]) -> Drawing:
-        """A Matplotlib figure, and the table of the numbers that it shows."""
+        """A Matplotlib figure, and the table of the numbers that it shows. `study` has one point of a grid."""
+
+    def grid_figure(self, study: FinishedStudy[SettingsT]) -> Drawing | None:
+        """A figure of all points of a grid. Without one, `figure` shows the first point and says so."""
+        return None

@@ -22,11 +22,12 @@ class Measurement(NamedTuple):
 
 def measure(part: Study, first: int, stop: int) -> Iterator[Measurement]:
     """Block by block, so that the order is the same however the replicates are cut into shards."""
-    evaluators = [part.kind.outcomes(part.settings, cell) for cell in part.cells]
+    cells = [(point.settings, cell) for point in part.points for cell in point.cells]
+    evaluators = [part.kind.outcomes(*each) for each in cells]
     for start in range(first, stop, part.kind.block_size):
         block = part.block(start, min(start + part.kind.block_size, stop))
-        for number, (cell, evaluator) in enumerate(zip(part.cells, evaluators, strict=True)):
-            for name, (given, centre, scale) in evaluator(part.kind.simulate(part.settings, cell, block)).items():
+        for number, ((settings, cell), evaluator) in enumerate(zip(cells, evaluators, strict=True)):
+            for name, (given, centre, scale) in evaluator(part.kind.simulate(settings, cell, block)).items():
                 values = np.atleast_1d(given)
                 if values.shape != (block.size,) or np.isinf(values).any():
                     raise InputError(f"The outcome {name!r} must have one finite value or NaN for each replicate.")

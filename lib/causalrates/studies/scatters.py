@@ -1,7 +1,7 @@
 """What kinds share whose replicates are scatter matrices Σ x xᵀ, which cost the same at any number of rows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations, pairwise
 from typing import Any, NamedTuple
@@ -20,7 +20,7 @@ class Condition:
 
     share: float = 1.0
     target: tuple[str, ...] = ()
-    value: float | tuple[float, ...] | None = None
+    value: float | tuple[float, ...] | None = field(default=None, metadata={"one_for_each": "target"})
     spread: float | None = None
 
     @property
@@ -79,6 +79,12 @@ class ScatterCell(Cell):
     def rows(self) -> np.ndarray:
         """In each condition."""
         return np.array([source.rows for source in self.sources], dtype=float)
+
+    def scatters(self, packed: np.ndarray) -> np.ndarray:
+        """Stored statistics as matrices, in the shape (replicates, conditions, d, d)."""
+        from causalrates.models.sampling import unpack
+
+        return np.stack([unpack(part) for part in np.split(packed, len(self.sources))], axis=1)
 
     @property
     def seconds_to_draw(self) -> float:

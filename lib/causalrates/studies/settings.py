@@ -4,10 +4,10 @@ import contextlib
 import dataclasses
 import functools
 import types
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, TypeVar, Union, get_args, get_origin, get_type_hints
 
-from causalrates.errors import InputError, suggestion
+from causalrates.errors import InputError, listed, suggestion
 
 Config = dict[str, Any]
 Value = TypeVar("Value")
@@ -24,13 +24,13 @@ def spaced(values: Any) -> tuple[float, ...]:
     if isinstance(values, Mapping):
         step = (values["to"] - values["from"]) / (values["count"] - 1)
         return tuple(round(values["from"] + step * index, 12) for index in range(int(values["count"])))
-    return tuple(float(value) for value in _listed(values))
+    return tuple(float(value) for value in _as_list(values))
 
 
 Spaced = Annotated[tuple[float, ...], spaced]
 
 
-def _listed(value: Any) -> list[Any]:
+def _as_list(value: Any) -> list[Any]:
     return list(value) if isinstance(value, list | tuple) else [value]
 
 
@@ -40,19 +40,27 @@ def _key(field: dataclasses.Field[Any]) -> str:
 
 
 @functools.cache
-def _hints(cls: type) -> dict[str, Any]:
-    return get_type_hints(cls, include_extras=True)
+def keys_of(cls: type) -> dict[str, tuple["dataclasses.Field[Any]", Any]]:
+    """The field and the type behind each key of a dataclass's config."""
+    hints = get_type_hints(cls, include_extras=True)
+    return {_key(field): (field, hints[field.name]) for field in dataclasses.fields(cls)}
+
+
+def without_none(hint: Any) -> Any:
+    """X for `X | None`, and `Any` for a wider union."""
+    if get_origin(hint) not in (Union, types.UnionType):
+        return hint
+    options = [each for each in get_args(hint) if each is not type(None)]
+    return options[0] if len(options) == 1 else Any
 
 
 def _typed(hint: Any, value: Any) -> Any:
+    hint = Any if value is None else without_none(hint)
     origin, arguments = get_origin(hint), get_args(hint)
     if origin is Annotated:
         return arguments[1](value)
-    if origin in (Union, types.UnionType):
-        options = [each for each in arguments if each is not type(None)]
-        return _typed(options[0] if len(options) == 1 and value is not None else Any, value)
-    if origin is tuple:
-        return tuple(_typed(arguments[0], item) for item in _listed(value))
+    if origin in (tuple, Sequence):
+        return tuple(_typed(arguments[0], item) for item in _as_list(value))
     if origin in (Mapping, dict):
         return {key: _typed(arguments[1], item) for key, item in value.items()}
     if isinstance(hint, type) and dataclasses.is_dataclass(hint):
@@ -80,15 +88,19 @@ def from_config(cls: type[Value], given: Mapping[str, Any]) -> Value:
     >>> from_config(dataclasses.make_dataclass("Sizes", [("rows", tuple[int, ...])]), {"rows": 1e3})
     Sizes(rows=(1000,))
     """
-    fields = {_key(field): field for field in dataclasses.fields(cls)}  # type: ignore[arg-type]
+    keys = keys_of(cls)  # type: ignore[arg-type]
+    if not isinstance(given, Mapping):
+        raise InputError(f"{given!r} should be a mapping with the keys {listed(keys)}.")
     for key in given:
-        if key not in fields:
-            raise InputError(f"unknown key {key!r}. {suggestion(key, fields)}")
-    for key, field in fields.items():
-        if key not in given and field.default is field.default_factory is dataclasses.MISSING:
+        if key not in keys:
+            raise InputError(f"unknown key {key!r}. {suggestion(key, keys)}")
+    values = {}
+    for key, (field, hint) in keys.items():
+        if key in given:
+            values[field.name] = _typed(hint, given[key])
+        elif field.default is field.default_factory is dataclasses.MISSING:
             raise InputError(f"the key {key!r} is missing.")
-    hints = _hints(cls)  # type: ignore[arg-type]
-    return cls(**{fields[key].name: _typed(hints[fields[key].name], value) for key, value in given.items()})
+    return cls(**values)
 
 
 def to_config(value: Any, for_simulation: bool = False) -> Any:

@@ -27,22 +27,26 @@ class PartCost:
 
 
 def cost_of(part: Study) -> PartCost:
-    costs = [part.kind.cost(part.settings, cell) for cell in part.cells]
+    costs = [part.kind.cost(point.settings, cell) for point in part.points for cell in point.cells]
+    stored_cells = sum(len(part.points[numbers[0]].cells) for numbers in part.same_data)
     width = len(part.columns)
     largest_block = min(part.replicates, 50_000)
     megabytes = max(cost.megabytes for cost in costs) + largest_block * width * 64 // 10**6 + len(costs) // 5
-    return PartCost((8 * width or OUTCOME_BYTES) * len(costs), sum(cost.seconds for cost in costs), int(megabytes))
+    size = 8 * width * stored_cells if width else OUTCOME_BYTES * len(costs)
+    return PartCost(size, sum(cost.seconds for cost in costs), int(megabytes))
 
 
 def check_feasible(study: Study) -> None:
     """Refuses a study that cannot run, or that no cluster would finish."""
-    for name, piece in study.kind.parts(study.settings).items():
+    if not study.parts or not all(part.cells for part in study.parts.values()):
+        raise InputError("There is nothing to simulate: the study, or a part of it, has no cells.")
+    for name, pieces in study.pieces.items():
         if name and not re.fullmatch(PART_NAME, name):
             raise InputError(f"{name!r} cannot name a part. Use letters, digits and _ . + = , - with / between them.")
-        if not study.parts[name].cells:
-            raise InputError("There is nothing to simulate: the study has no cells.")
-        if missing := [file for file in piece.files if not Path(file).is_file()]:
+        if missing := [file for _, piece in pieces for file in piece.files if not Path(file).is_file()]:
             raise InputError(f"There is no file {missing[0]}. Paths start at the folder in which the workflow runs.")
+        if any(point.columns != study.parts[name].columns for point in study.parts[name].points):
+            raise InputError("The points of the grid would store different statistics. Make them separate studies.")
     costs = [cost_of(part) for part in study.parts.values()]
     size = study.replicates * sum(cost.bytes for cost in costs)
     hours = study.replicates * sum(cost.seconds for cost in costs) / 3600

@@ -12,8 +12,10 @@ Batch = tuple[int, np.ndarray]  # a cell's number, and a column of statistics fo
 
 
 def simulate(part: Study, first: int, stop: int) -> Iterator[Batch]:
-    for number, cell in enumerate(part.cells):
+    designs = [part.points[numbers[0]] for numbers in part.same_data]
+    cells = ((point, cell) for point in designs for cell in point.cells)
+    for number, (point, cell) in enumerate(cells):
         for bounds in batches(first, stop, len(part.columns)):
-            drawn = [part.kind.simulate(part.settings, cell, part.block(*span)) for span in pairwise(bounds)]
+            drawn = [part.kind.simulate(point.settings, cell, part.block(*span)) for span in pairwise(bounds)]
             joined = drawn[0] if len(drawn) == 1 else np.concatenate(drawn, axis=1)
             yield number, np.ascontiguousarray(joined, dtype=float).reshape(len(part.columns), bounds[-1] - bounds[0])

@@ -48,5 +48,10 @@ class Bivariate(ScatterKind[BivariateSettings]):
 
         return overview(study)
 
+    def grid_figure(self, study: "FinishedStudy[BivariateSettings]") -> "Drawing":
+        from causalrates.studies.kinds.bivariate.grid_figure import overview
+
+        return overview(study)
+
 
 KIND = Bivariate()

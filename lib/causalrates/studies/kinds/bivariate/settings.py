@@ -14,7 +14,7 @@ class BivariateSettings:
     truth: str
     sample_sizes: tuple[int, ...]
     w: float = 0.0
-    variances: tuple[float, ...] = (1.0, 1.0)
+    variances: tuple[float, float] = (1.0, 1.0)
     intervention_value: float = 1.5
     eta: tuple[float, ...] = (1.0,)
     prior: BivariatePrior = field(default=BGE, metadata=EVALUATION_ONLY)
@@ -25,6 +25,6 @@ class BivariateSettings:
         object.__setattr__(self, "sample_sizes", tuple(sorted(self.sample_sizes)))
 
     @property
-    def parameters(self) -> tuple[str, float, tuple[float, ...], float]:
+    def parameters(self) -> tuple[str, float, tuple[float, float], float]:
         """The leading arguments of the functions in `bivariate`."""
         return self.truth, self.w, self.variances, self.intervention_value
