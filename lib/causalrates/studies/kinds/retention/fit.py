@@ -2,31 +2,30 @@
 
 import pandas as pd
 
-from causalrates.confidence.geometry import divergence, equivalence_order, mixture_covariance, predicted_retention
+from causalrates.confidence.geometry import equivalence_order
 from causalrates.studies.fitting import Measurements
+from causalrates.studies.kinds.retention.ratios import ratio_test
 from causalrates.studies.kinds.retention.settings import RetentionSettings
 
 MOST_FOR_ORDER = 6  # variables; exact arithmetic is slow beyond
 
 
 def fit(settings: RetentionSettings, measured: Measurements) -> dict[str, pd.DataFrame]:
-    rivals, models = settings.rival_dags, settings.models
     orders = {
-        (truth, name): equivalence_order(models[truth], models[name])
+        (truth, rival): equivalence_order(settings.models[truth], settings.models[rival])
         for truth in settings.truths
-        for name, dag in rivals.items()
-        if len(dag) <= MOST_FOR_ORDER
+        for rival in settings.rivals
+        if settings.observational and len(settings.variables) <= MOST_FOR_ORDER
     }
     records = []
-    for number, cell in enumerate(measured.study.cells):
-        rows, laws, shares = cell.sources[0]
-        covariance = mixture_covariance([law.covariance for law in laws], shares)
-        for name, dag in rivals.items():
-            retained = measured.summaries[number, f"{settings.calibration}:{name}"]
-            theory = predicted_retention(covariance, dag, rows, settings.level, settings.calibration)
+    for number, cell in enumerate(measured.study.all_cells()):
+        test = ratio_test(settings, cell)
+        for rival in settings.rivals:
+            retained = measured.summaries[number, f"{settings.calibration}:{rival}"]
+            theory = test.predicted_retention(rival, settings.calibration)
             records.append(
                 cell.label
-                | {"rival": name, "theory": theory, "estimate": retained.mean, "std_error": retained.std_error}
-                | {"divergence": divergence(covariance, dag), "order": orders.get((cell.label["truth"], name))}
+                | {"rival": rival, "theory": theory, "estimate": retained.mean, "std_error": retained.std_error}
+                | {"divergence": test.divergence(rival), "order": orders.get((cell.label["truth"], rival))}
             )
     return {"rates": pd.DataFrame(records)}

@@ -28,6 +28,7 @@ properties:
   rivals: {$ref: "#/$defs/labels", description: "The models to test. Default: all."}
   signal: {$ref: "#/$defs/grid", description: "The weight of every edge: a number, a list, or `{from, to, count}`. Default 1."}
   decay: {$ref: "#/$defs/grid", description: "Values of r, written likewise. The weight becomes signal · n^−r."}
+  conditions: {$ref: "#/$defs/conditions", description: "The mix of rows; see *A condition* above. Default: observation alone."}
   level: {$ref: "#/$defs/probability", description: The confidence. Default 0.95.}
   calibration: {enum: [exact, chi2], description: "Which one `rates.csv` reports; `cells.csv` has both. Default `exact`."}
-  sample_sizes: {$ref: "#/$defs/sample_sizes", description: "Numbers of rows, from the number of variables up to 1e12."}
+  sample_sizes: {$ref: "#/$defs/sample_sizes", description: "Numbers of rows in all conditions together, up to 1e12. A condition needs about as many as there are variables."}

@@ -9,7 +9,7 @@ import numpy as np
 from causalrates.defaults import LEVEL
 from causalrates.errors import InputError, suggestion
 from causalrates.graphs.dags import Dag, parse_dag, variables_in
-from causalrates.studies.scatters import check_variables
+from causalrates.studies.scatters import Condition, check_variables
 from causalrates.studies.settings import EVALUATION_ONLY, Spaced
 
 MOST_RETENTION_VARIABLES = 20
@@ -54,6 +54,7 @@ class RetentionSettings:
     mixture: Mixture | None = None
     signal: Spaced = (1.0,)
     decay: Spaced | None = None
+    conditions: tuple[Condition, ...] = (Condition(),)
     rivals: tuple[str, ...] = field(default=(), metadata=EVALUATION_ONLY)
     level: float = field(default=LEVEL, metadata=EVALUATION_ONLY)
     calibration: str = field(default="exact", metadata=EVALUATION_ONLY)
@@ -72,6 +73,11 @@ class RetentionSettings:
     def simulated(self) -> tuple[str, ...]:
         """The models from which rows are drawn."""
         return self.mixture.components if self.mixture else self.truths
+
+    @property
+    def observational(self) -> bool:
+        """Whether all rows form one condition without targets, as in the paper."""
+        return len(self.conditions) == 1 and not self.conditions[0].target
 
     @property
     def variables(self) -> tuple[str, ...]:
