@@ -46,5 +46,10 @@ class Graph(ScatterKind[GraphSettings]):
 
         return overview(study)
 
+    def grid_figure(self, study: "FinishedStudy[GraphSettings]") -> "Drawing":
+        from causalrates.studies.kinds.graph.grid_figure import overview
+
+        return overview(study)
+
 
 KIND = Graph()

@@ -5,19 +5,7 @@ properties:
   variables: {$ref: "#/$defs/labels", description: From 2 to 8 names.}
   edges: {$ref: "#/$defs/edges", description: "Each `{cause, effect, weight}`."}
   variances: {$ref: "#/$defs/variances", description: Noise variances by name. Default 1.}
-  conditions:
-    description: "The mix of rows. Default: observation alone."
-    type: array
-    minItems: 1
-    maxItems: 40
-    items:
-      type: object
-      additionalProperties: false
-      properties:
-        share: {$ref: "#/$defs/positive", description: Its relative share of the rows. Default 1.}
-        target: {$ref: "#/$defs/target", description: "A variable, or a list of them. None means observation."}
-        value: {$ref: "#/$defs/value", description: "The value that is set, or one for each target."}
-        spread: {type: number, minimum: 0, maximum: 1.0e+15, description: The standard deviation of the values that are set. Default 0.}
+  conditions: {$ref: "#/$defs/conditions", description: "The mix of rows; see *A condition* above. Default: observation alone."}
   prior:
     description: Paper A's BGe prior, with means known to be zero.
     type: object

@@ -10,6 +10,8 @@ from causalrates.studies.scatters import Condition, check_variables, shares_of
 from causalrates.studies.settings import EVALUATION_ONLY
 
 MOST_GRAPH_VARIABLES = 8
+# The names of the outcomes. Each edge is one, as "a -> b", and another after SURE_OF.
+CLOSEST, OUTSIDE, SURE_OF = "closest rival", "outside the class", "sure: "
 
 
 @dataclass(frozen=True)
