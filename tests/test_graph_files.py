@@ -17,7 +17,7 @@ from causalrates import posterior
 from causalrates.cli import main
 from causalrates.errors import InputError
 from causalrates.graphs.consensus import compare
-from causalrates.graphs.dags import as_dag
+from causalrates.graphs.dags import as_dag, variables_of
 from causalrates.reading.graphs import read_graph
 from causalrates.reports.graph_files import graph_files
 from causalrates.tasks.contents import GRAPH_FILES
@@ -188,6 +188,7 @@ def test_python_takes_a_dag_in_any_notation(here):
     forms += [pd.DataFrame(pairs, columns=["from", "to"]), labelled.loc[list("dbca"), list("cadb")].astype(int)]
     for form in forms:
         assert np.array_equal(as_dag(form, "abcd"), matrix)
+    assert variables_of(pairs, nx.DiGraph([("d", "a")]), "[e][a|e]", labelled) == tuple("abcde")
     result = posterior(pd.read_csv("chain.csv"), model="textbook")
     assert len(set(result.log_probabilities([*forms, "[a][b|a][c|b][d]"]))) == 1
     for form, cause in (

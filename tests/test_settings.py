@@ -108,6 +108,13 @@ def test_slips_that_another_parser_has_read(slip):
         validated(yaml.safe_load(f"{MODEL}experiments: [{{}}]\n{slip}"), "the config", "plan")
 
 
+def test_an_empty_entry_is_kept_where_the_schema_gives_it_a_meaning(tmp_path):
+    (tmp_path / "worlds.yaml").write_text("ideal:\nother: {}\n")
+    entries = read_yaml(tmp_path / "worlds.yaml")
+    assert validated(entries, "it", {"additionalProperties": {"whenEmpty": {}}}) == {"ideal": {}, "other": {}}
+    assert validated(entries, "it", {"additionalProperties": {"type": "object"}}) == {"other": {}}
+
+
 def test_anchors_and_merges_are_yamls(read):
     text = MODEL + "experiments:\n  - &one {target: a, value: 1, cost: 2}\n  - {<<: [{cost: 3}, *one], target: b}\n"
     assert read(text, "plan") == yaml.safe_load(text)

@@ -45,6 +45,20 @@ def test_a_failed_job_fails_again_and_its_earlier_results_stay(tmp_path):
         assert project.tables() == before
 
 
+@pytest.mark.slow
+def test_a_study_fails_again_after_its_code_is_replaced_by_an_older_file(tmp_path):
+    method = tmp_path / "method.py"
+    method.write_text("def fit(frame, seed):\n    return frame.drop(columns=['target', 'condition']).corr() > 2\n")
+    study = {"kind": "recovery", "graphs": {"variables": 3, "edges_per_node": 1}, "sample_sizes": [30], "replicates": 2}
+    project = Project(tmp_path, {"mine": study | {"methods": {"mine": {"function": "method.py:fit"}}}})
+    target = "results/studies/mine/recovery.csv"
+    project.run(target)
+    before = project.tables()
+    replace_keeping_the_date(method, "import a_module_that_is_not_installed\n" + method.read_text())
+    for _ in range(2):
+        assert project.attempt(target).returncode and project.tables() == before
+
+
 def test_a_receipt_follows_content_and_not_dates(tmp_path):
     data, out = tmp_path / "data.csv", tmp_path / "out"
     settings, receipt = {"spec": {"pilot": {"files": [str(data)]}}, "code": "1"}, out / ".receipt"

@@ -161,6 +161,13 @@ def is_one_dag(value: Any) -> bool:
     return isinstance(value, str) or hasattr(value, "is_directed") or hasattr(value, "columns")
 
 
+def nodes_of(graph: Any) -> tuple[str, ...]:
+    """The variables that a networkx graph, a DataFrame or (cause, effect) pairs mention."""
+    if hasattr(graph, "is_directed"):
+        return from_networkx(graph, "the DAG").nodes
+    return (_from_frame(graph, "the DAG") if hasattr(graph, "columns") else from_pairs((), graph, "the DAG")).nodes
+
+
 def matrix_of(graph: Any, names: Sequence[str], where: str) -> np.ndarray:
     """Any of these notations, as a boolean matrix over the variables. It may have cycles and undirected edges."""
     if hasattr(graph, "is_directed"):

@@ -6,7 +6,6 @@ from typing import Any
 import numba
 
 from causalrates.numerics.kernel_cache import keep_compiled
-from causalrates.numerics.threads import in_parallel, thread_count  # noqa: F401
 
 # Every option stands in this table, which is a part of the cache's stamp.
 _COMMON = {"nogil": True, "error_model": "numpy"}

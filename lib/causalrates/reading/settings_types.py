@@ -1,5 +1,6 @@
 """Gives each setting the type that the schema expects: `2E1` is a name in a list of columns, and 20 as a cost."""
 
+import copy
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
@@ -83,6 +84,9 @@ def _mapping(value: Mapping[Any, Any], applying: Sequence[Rules], definitions: R
         named = [rules["properties"][key] for rules in applying if key in rules.get("properties", ())]
         others = [rules.get("additionalProperties", True) for rules in applying]
         converted = None if is_empty(item) else typed(item, named or others, definitions)
+        if converted is None:  # the schema may say that an empty entry stands for one with all its defaults
+            own = (found for each in named or others for found in _applying(each, item, definitions))
+            converted = next((copy.deepcopy(rules["whenEmpty"]) for rules in own if "whenEmpty" in rules), None)
         # An empty setting is no setting. But a stray piece of one, such as the 000 of 50,000, is kept to be refused.
         if converted is not None or (not named and (closed or stray_key_advice(key))):
             result[key] = converted
