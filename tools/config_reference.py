@@ -16,8 +16,8 @@ job runs. Names of studies, analyses and plans have up to 64 letters, digits, `_
 in which the workflow runs. Keys in bold are required.
 
 A value takes the type that its key expects: `2E1`, `NO` and `010` are names in a list of columns, with or without
-quotes, and `1e6` is a number of rows. That also holds inside `--config 'paper={scale: 0.1}'`. Slips that YAML would read
-as something else are refused with their line: `50,000`, `1,5`, `cost:10`, `target: b, a` and a repeated key.
+quotes, and `1e6` is a number of rows. That also holds inside `--config 'paper={scale: 0.1}'`. Slips that YAML would
+read as something else are refused with their place: `50,000`, `1,5`, `cost:10`, `target: b, a` and a repeated key.
 `[1,500]` is two numbers.
 
 This page is written from `workflow/schemas/` and each kind's `schema.yaml` by `tools/config_reference.py`.

@@ -7,8 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from causalrates.errors import InputError, listed
-from causalrates.graphs.notations import is_one_dag as is_one_dag
-from causalrates.graphs.notations import matrix_of
+from causalrates.graphs.notations import matrix_of, nodes_of
 from causalrates.names import locate
 
 Dag: TypeAlias = np.ndarray
@@ -109,6 +108,12 @@ def parse_dag(text: str, names: Sequence[str]) -> Dag:
     dag = from_edges(((cause, node) for node, causes in parents.items() for cause in causes), len(names))
     require_acyclic(dag, names, f"the DAG {text}")
     return dag
+
+
+def variables_of(*dags: Any) -> tuple[str, ...]:
+    """All that these DAGs mention, in any notation of `as_dag` that has names."""
+    mentioned = (variables_in(dag) if isinstance(dag, str) else nodes_of(dag) for dag in dags)
+    return tuple(dict.fromkeys(name for names in mentioned for name in names))
 
 
 def as_graph(graph: Any, names: Sequence[str], where: str) -> np.ndarray:
