@@ -70,9 +70,11 @@ def simulate(
         blocks.append(_as_recorded(values, usual.usual_sds, world, recording))
 
     names = list(fixed.names)
-    frame = pd.DataFrame(np.hstack(blocks).T, columns=names, copy=False)
-    frame["target"] = pd.Index(declared).repeat(rows)
-    frame["condition"] = pd.Index([f"c{condition}" for condition in range(len(blocks))]).repeat(rows)
+    labels = {"target": declared, "condition": [f"c{condition}" for condition in range(len(blocks))]}
+    columns = dict(zip(names, np.hstack(blocks), strict=True))
+    frame = pd.DataFrame(
+        columns | {name: pd.Index(texts).repeat(rows).array for name, texts in labels.items()}, copy=False
+    )
     return Simulated(frame, pd.DataFrame(usual.weights, index=names, columns=names))
 
 
