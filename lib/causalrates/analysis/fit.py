@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from causalrates.analysis.blame import best_verdict, simplest_faults, with_knowledge_blamed
-from causalrates.confidence.faults import Fault, written
+from causalrates.confidence.faults import MOST_TOLD, NO_PLACE, Fault, written
 from causalrates.confidence.guarantees import Statements
 from causalrates.confidence.listing import over_all, over_named
 from causalrates.confidence.residuals import Rows
@@ -21,7 +21,6 @@ from causalrates.inference.result import Posterior
 Status = Literal["retained", "best_rejected", "rejected", "untested"]
 MOST_REGRESSIONS = 3e8  # for the statements: a few seconds
 MOST_GROUPS = 300  # conditions, beyond which their critical values take long
-MOST_TOLD = 3  # faults in the text
 OVERSTATED = "So the probabilities may overstate what is known."
 
 
@@ -81,9 +80,7 @@ def _on_best(verdict: Verdict, dag: Dag) -> str:
 
 
 def _where(faults: tuple[Fault, ...]) -> list[str]:
-    if not faults:
-        return ["No one place stands out: that may be chance, or many weak edges."]
-    return [fault.text for fault in faults[:MOST_TOLD]]
+    return [fault.text for fault in faults[:MOST_TOLD]] or [NO_PLACE]
 
 
 def _on_others(retained: ConfidenceSet | None, exhaustive: bool, mass: float) -> list[str]:

@@ -15,6 +15,8 @@ from causalrates.graphs.dags import Dag
 Kind = Literal["knowledge", "curvature", "missing edge", "slopes", "noise", "intercept", "intervention"]
 SIDE_SHARE = 0.2  # of 1 − level: the chance that any of these checks faults a true DAG which passed the main test
 MOST_FAULTS = 5  # of each kind
+MOST_TOLD = 3  # in a summary
+NO_PLACE = "No one place stands out: that may be chance, or many weak edges."
 
 
 @dataclass(frozen=True)

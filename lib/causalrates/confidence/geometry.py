@@ -21,8 +21,13 @@ def _exact_residual(covariance: np.ndarray, dag: Dag, node: int) -> Fraction:
 def equivalence_order(truth: str, rival: str) -> float:
     """The c for which weights of size δ put the truth at a distance of order δᶜ from the rival (Evans 2020).
 
-    It is infinite when the rival contains the truth. The divergence is evaluated in exact arithmetic
-    at a tiny δ, with generic weights, so no tolerance enters.
+    The divergence is evaluated in exact arithmetic at a tiny δ, with generic weights, so no tolerance enters.
+
+    Args:
+        truth, rival: model strings.
+
+    Returns:
+        A whole number, or infinity when the rival contains the truth.
 
     >>> equivalence_order("[X][Y][Z|X:Y]", "[X][Z|X][Y|Z]")
     2
@@ -62,7 +67,18 @@ def cox_wermuth(covariance: np.ndarray, dag: Dag) -> tuple[np.ndarray, np.ndarra
 
 
 def projection(covariance: np.ndarray, rival: Dag) -> np.ndarray:
-    """The covariance of that nearest member."""
+    """The member of a rival DAG's model that is nearest to the truth in Kullback–Leibler divergence.
+
+    Args:
+        covariance: the true one.
+        rival: a boolean matrix whose row is the cause.
+
+    Returns:
+        That member's covariance, from the regression of each node on its parents (see `cox_wermuth`).
+
+    >>> projection(np.array([[1, 0.5], [0.5, 2]]), np.zeros((2, 2), dtype=bool)).round(9).tolist()
+    [[1.0, 0.0], [0.0, 2.0]]
+    """
     coefficients, log_variances = cox_wermuth(covariance, rival)
     inverse = np.linalg.inv(coefficients)
     return inverse * np.exp(log_variances) @ inverse.T
@@ -71,9 +87,20 @@ def projection(covariance: np.ndarray, rival: Dag) -> np.ndarray:
 def predicted_retention(
     covariance: np.ndarray, rival: Dag, rows: int, level: float = 0.95, calibration: str = "exact"
 ) -> float:
-    """The chance that a noncentral χ² with parameter 2n·KL stays below the χ² critical value.
+    """How often a confidence set from observational rows will retain a rival DAG.
 
-    A test calibrated by χ² rejects more than it should at small n, which is allowed for by scaling.
+    Args:
+        covariance, rival: as in `projection`.
+        rows: n.
+        level, calibration: as in `confidence_set`. A test calibrated by χ² rejects more than it should at small n,
+            which is allowed for by scaling.
+
+    Returns:
+        The chance that a noncentral χ² with parameter 2n·KL stays below the χ² critical value, which is the test's
+        limit under local alternatives (docs/confidence.md).
+
+    >>> round(predicted_retention(np.array([[1, 0.2], [0.2, 1]]), np.zeros((2, 2), dtype=bool), rows=100), 2)
+    0.48
     """
     from scipy.special import chdtri, chndtr
 

@@ -3,12 +3,14 @@
 The tests are exact whatever the interventions do to other nodes, and need few rows however many variables there are.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 
 from causalrates.confidence.scatters import Fits, Scatter, regress, scatter_of
 from causalrates.data.statistics import Statistics
-from causalrates.graphs.dags import Dag, ancestry
+from causalrates.graphs.dags import Dag, ancestry, parents_of
 from causalrates.numerics.regression import COLLINEAR
 
 
@@ -47,27 +49,31 @@ def _partial_scatters(scatter: Scatter, causes: np.ndarray, effect: int, given: 
 
     Returns four rows: the cause's squares, the products, the effect's squares, and the degrees of freedom.
     """
-    most, nobody = given.sum(axis=1).max(), len(scatter.matrix)
-    regressors = np.sort(np.where(given, np.arange(nobody), nobody), axis=1)[:, :most]  # padded to one length
-    index = np.column_stack([regressors, causes, np.full(len(causes), effect)])
-    work = np.pad(scatter.matrix, (0, 1))[index[:, :, None], index[:, None, :]]
+    sizes = given.sum(axis=1)
+    most, is_regressor = sizes.max(), np.arange(sizes.max()) < sizes[:, None]  # the shorter lists are padded
+    index = np.column_stack([np.zeros(is_regressor.shape, dtype=int), causes, np.full(len(causes), effect)])
+    index[:, :most][is_regressor] = np.nonzero(given)[1]
+    work = scatter.matrix[index[:, :, None], index[:, None, :]]
     floors, degrees = COLLINEAR * np.einsum("kii->ki", work), np.full(len(causes), scatter.degrees)
     for step in range(most):
-        counts = work[:, 0, 0] > floors[:, step]
+        counts = is_regressor[:, step] & (work[:, 0, 0] > floors[:, step])
         slopes = work[:, 1:, 0] / np.where(counts, work[:, 0, 0], np.inf)[:, None]
         work, degrees = work[:, 1:, 1:] - slopes[:, :, None] * work[:, None, 0, 1:], degrees - counts
     estimable = (work[:, 0, 0] > floors[:, -2]) & (work[:, 1, 1] > floors[:, -1]) & (degrees >= 2)
     return np.where(estimable, [work[:, 0, 0], work[:, 0, 1], work[:, 1, 1], degrees], np.nan)
 
 
-def _t_tests(pooled: list[Scatter], pairs: np.ndarray, given: np.ndarray) -> pd.DataFrame:
-    """For each (cause, effect): the cause's coefficient beside a boolean row of `given`, or NaN if it has none."""
+def _t_tests(pooled: list[Scatter], pairs: np.ndarray, given: Callable[[np.ndarray, int], np.ndarray]) -> pd.DataFrame:
+    """For each (cause, effect): the cause's coefficient beside other variables, or NaN if it has none.
+
+    `given` takes some causes and their effect, and returns those variables as a boolean row for each cause.
+    """
     from scipy.special import stdtr
 
     partial = np.empty((4, len(pairs)))
-    for effect in np.unique(pairs[:, 1]):
-        own = np.flatnonzero(pairs[:, 1] == effect)
-        partial[:, own] = _partial_scatters(pooled[effect], pairs[own, 0], effect, given[own])
+    for effect, own in pd.Series(pairs[:, 1]).groupby(pairs[:, 1]).indices.items():
+        causes = pairs[own, 0]
+        partial[:, own] = _partial_scatters(pooled[effect], causes, effect, given(causes, effect))
     of_cause, products, of_effect, degrees = partial
     slopes, degrees = products / of_cause, degrees - 1
     left = np.maximum(of_effect - slopes * products, COLLINEAR * of_effect)
@@ -100,9 +106,10 @@ def independences(statistics: Statistics, pooled: list[Scatter], dag: Dag) -> pd
     has_priority = (rows[a] > rows[b]) | (rows[a] == rows[b]) & (names[a] > names[b]).astype(bool)
     turned = above[b, a] | ~above[a, b] & has_priority
     pairs[turned] = pairs[turned, ::-1]
-    given = dag.T[pairs[:, 0]] | dag.T[pairs[:, 1]]
-    labels = {"a": names[pairs[:, 0]], "b": names[pairs[:, 1]], "given": [", ".join(names[row]) for row in given]}
-    table = _strongest_first(pd.DataFrame(labels).join(_t_tests(pooled, pairs, given)))
+    parents = [set(parents_of(dag, node)) for node in range(len(dag))]
+    given = [", ".join(names[node] for node in sorted(parents[a] | parents[b])) for a, b in pairs.tolist()]
+    labels = pd.DataFrame({"a": names[pairs[:, 0]], "b": names[pairs[:, 1]], "given": given})
+    table = _strongest_first(labels.join(_t_tests(pooled, pairs, lambda causes, effect: dag.T[causes] | dag.T[effect])))
     return table.drop(columns=["coefficient", "std_error", "gain"])
 
 
@@ -111,7 +118,7 @@ def additions(statistics: Statistics, pooled: list[Scatter], dag: Dag) -> pd.Dat
     names = np.array(statistics.names, dtype=object)
     pairs = np.argwhere(~(dag | ancestry(dag).T | np.eye(len(dag), dtype=bool)))
     labels = pd.DataFrame({"cause": names[pairs[:, 0]], "effect": names[pairs[:, 1]]})
-    return _strongest_first(labels.join(_t_tests(pooled, pairs, dag.T[pairs[:, 1]])))
+    return _strongest_first(labels.join(_t_tests(pooled, pairs, lambda causes, effect: dag.T[[effect] * len(causes)])))
 
 
 def coefficients(statistics: Statistics, pooled: list[Scatter], dag: Dag, level: float) -> pd.DataFrame:
@@ -119,8 +126,7 @@ def coefficients(statistics: Statistics, pooled: list[Scatter], dag: Dag, level:
     from scipy.special import stdtrit
 
     names, pairs = np.array(statistics.names, dtype=object), np.argwhere(dag.T)[:, ::-1]
-    others = dag.T[pairs[:, 1]] & ~np.eye(len(dag), dtype=bool)[pairs[:, 0]]
-    tests = _t_tests(pooled, pairs, others)
+    tests = _t_tests(pooled, pairs, lambda causes, effect: dag[:, effect] & (np.arange(len(dag)) != causes[:, None]))
     slopes, margins = tests["coefficient"], tests["std_error"] * stdtrit(tests["df"], (1 + level) / 2)
     totals = np.array([scatter.matrix.diagonal() for scatter in pooled])  # each node's, on the rows of each
     of_cause, of_effect = totals[pairs[:, 1], pairs[:, 0]], pd.Series(totals[pairs[:, 1], pairs[:, 1]])

@@ -6,7 +6,7 @@ import numpy as np
 
 from causalrates.data.statistics import Conditions, mean_treatment, pool
 from causalrates.numerics.jit import kernel
-from causalrates.numerics.regression import COLLINEAR, chain_residuals, residuals
+from causalrates.numerics.regression import COLLINEAR, residuals
 
 MEANS = ("shared", "per-condition", "zero")
 CACHED_BYTES = 300_000_000  # of tables over all subsets
@@ -61,8 +61,14 @@ def regress(scatter: Scatter, node: int, parents: np.ndarray) -> Fits:
 
 def regress_in_turn(scatter: Scatter, order: np.ndarray) -> Fits:
     """Each variable of `order` on those before it."""
-    left, ranks = chain_residuals(scatter.matrix[None], order)
-    return _fits(scatter, left[:, 0], ranks[:, 0])
+    work, floors = scatter.matrix[np.ix_(order, order)], COLLINEAR * scatter.matrix.diagonal()[order]
+    left = np.empty(len(order))
+    for step, floor in enumerate(floors):
+        left[step], column, work = work[0, 0], work[0, 1:], work[1:, 1:]
+        if left[step] > floor:
+            work -= np.outer(column, column / left[step])
+    counts = left > floors
+    return _fits(scatter, left, np.cumsum(counts) - counts)
 
 
 class ParentSets(Protocol):

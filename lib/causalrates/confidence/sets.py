@@ -1,7 +1,6 @@
 """`confidence_set`: every DAG that a likelihood-ratio test does not reject."""
 
-from collections.abc import Iterable
-from typing import Unpack
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
@@ -16,7 +15,7 @@ from causalrates.data.reduction import dataset_of
 from causalrates.data.statistics import Statistics
 from causalrates.data.tables import Selection, TableOptions
 from causalrates.errors import InputError
-from causalrates.graphs.dags import Dag, as_dag
+from causalrates.graphs.dags import as_dag
 from causalrates.graphs.enumeration import MOST_LISTED
 from causalrates.graphs.knowledge import Knowledge, Pairs
 from causalrates.graphs.notations import is_one_dag
@@ -38,7 +37,7 @@ def confidence_set(
     target: str | None = None,
     calibration: str = "exact",
     *,
-    dags: Iterable[str | Dag] | None = None,
+    dags: Any = None,
     max_edges: int | None = None,
     forbidden: Pairs = (),
     required: Pairs = (),

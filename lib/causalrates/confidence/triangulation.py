@@ -1,6 +1,7 @@
 """Evidence from several studies: how often each class is retained, against the size of the study."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,22 +11,33 @@ from causalrates.confidence.sets import confidence_set
 from causalrates.data.reduction import dataset_of
 from causalrates.data.tables import Selection
 from causalrates.errors import InputError
-from causalrates.graphs.dags import model_string, parse_dag
+from causalrates.graphs.dags import as_dag, model_string
 from causalrates.graphs.enumeration import all_classes
 from causalrates.graphs.equivalence import describe, essential_graph
+from causalrates.graphs.notations import is_one_dag
 from causalrates.graphs.packing import from_parent_masks
 from causalrates.names import locate
 
 MOST_TRIANGULATED = 4  # variables without named DAGs; five have 8,782 classes
 
 
-def triangulate(
-    studies: Sequence[pd.DataFrame], dags: Sequence[str] | None = None, level: float = 0.95
-) -> pd.DataFrame:
-    """For observational studies of the same variables, a row per class and band of sizes.
+def triangulate(studies: Sequence[pd.DataFrame], dags: Any = None, level: float = 0.95) -> pd.DataFrame:
+    """How often each class of DAGs is retained across observational studies, against their size.
 
-    Sizes within a factor of two of a band's smallest share the band. `retained` is the share of its
-    studies whose exact confidence set holds the class, and `predicted` what the pooled correlations imply.
+    Args:
+        studies: tables of the same variables, in any units. Sizes within a factor of two of a band's smallest
+            share the band.
+        dags: the DAGs to follow, in any notation of `check_dag`. By default every class, for up to four variables.
+        level: of each study's exact confidence set.
+
+    Returns:
+        A row for each class and band: `dag`, `cpdag`, the mean size `n`, the share of its `studies` in which it is
+        `retained`, and the share `predicted` from the pooled correlations. docs/confidence.md has the method.
+
+    >>> a, noise = np.random.default_rng(0).normal(size=(2, 400))
+    >>> frame = pd.DataFrame({"a": a, "b": a + noise})
+    >>> triangulate([frame[:200], frame[200:]])[["cpdag", "retained"]].to_numpy().tolist()
+    [['no edges', 0.0], ['a -- b', 1.0]]
     """
     if not len(studies):
         raise InputError("Triangulation needs at least one study.")
@@ -39,7 +51,7 @@ def triangulate(
     if dags is None:
         rivals = list(from_parent_masks(all_classes(len(names)).first_members))
     else:
-        rivals = [parse_dag(dag, names) for dag in dags]
+        rivals = [as_dag(dag, names) for dag in ([dags] if is_one_dag(dags) else dags)]
     # Studies may differ in their units, so correlations are pooled.
     scatters = np.array([study.moments[0].scatter for study in reduced])
     scales = np.sqrt(np.einsum("sii->si", scatters))

@@ -1,0 +1,43 @@
+"""The page and the tables that show the test of a user's own DAG."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+import pandas as pd
+
+from causalrates.confidence.dag_check import DagCheck
+from causalrates.reports.pages import page
+from causalrates.storage.provenance import as_json
+from causalrates.storage.spreadsheets import as_csv
+
+TEMPLATE = "dag_check.html"  # named here so that an edit to it reruns the jobs that use it
+MOST_SHOWN = {"additions": 10, "independences": 200, "coefficients": 1000}  # rows on the page and in summary.json
+
+
+def _records(table: pd.DataFrame) -> list[dict[Any, Any]]:
+    return table.astype(object).where(table.notna(), None).to_dict("records")
+
+
+def dag_check_files(found: DagCheck, record: Mapping[str, Any]) -> dict[str, str]:
+    """The contents of each file, by its name. `record` holds the settings and the provenance."""
+    data = found.statistics
+    tables: dict[str, pd.DataFrame] = {name: getattr(found, name) for name in MOST_SHOWN}
+    summary = {
+        **{key: getattr(found, key) for key in ("status", "text", "p_value", "statistic", "df", "dag", "notes")},
+        **{key: getattr(found, key) for key in ("level", "model", "means")},
+        "variables": data.names,
+        "rows": data.rows,
+        "conditions": [
+            {"label": label, "targets": data.targets_of(index), "rows": int(data.moments[index].rows)}
+            for index, label in enumerate(data.labels)
+        ],
+        "faults": [asdict(fault) for fault in found.faults],
+        **{name: _records(table.head(MOST_SHOWN[name])) for name, table in tables.items()},
+        **record,
+    }
+    failing = int((found.independences["adjusted_p_value"] < 1 - found.level).sum())
+    totals = {name: len(table) for name, table in tables.items()}
+    report = page(TEMPLATE.removesuffix(".html"), summary=summary, totals=totals, failing=failing)
+    files = {"report.html": report, "summary.json": as_json(summary)}
+    return files | {f"{name}.csv": as_csv(table) for name, table in tables.items()}
