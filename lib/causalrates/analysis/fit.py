@@ -1,5 +1,6 @@
 """Whether the probable DAGs fit the data, and if not, where they fail."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -84,7 +85,7 @@ def _where(faults: tuple[Fault, ...]) -> list[str]:
 
 
 def _on_others(retained: ConfidenceSet | None, exhaustive: bool, mass: float) -> list[str]:
-    if retained is None:
+    if retained is None or (math.isnan(mass) and not exhaustive):
         return []
     if exhaustive:
         kept = f"{len(retained):,}" if len(retained) else "none"
@@ -118,7 +119,7 @@ def _retained(result: Posterior, examiner: Examiner, likely: np.ndarray) -> Conf
 def check_fit(result: Posterior, likely: np.ndarray, mass: float, level: float) -> Fit:
     """Test the most probable DAG, see whether its failure is that of the model, and make the statements.
 
-    `likely` is a stack of probable DAGs, and `mass` their posterior probability.
+    `likely` is a stack of probable DAGs, and `mass` their posterior probability, or NaN if that is unknown.
     """
     examiner, exhaustive = examiner_for(result, level), len(result.names) <= MOST_LISTED
     retained, (statements, stated) = _retained(result, examiner, likely), _statements(result, examiner)
