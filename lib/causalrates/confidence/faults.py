@@ -15,6 +15,7 @@ from causalrates.graphs.dags import Dag
 Kind = Literal["knowledge", "curvature", "missing edge", "slopes", "noise", "intercept", "intervention"]
 SIDE_SHARE = 0.2  # of 1 − level: the chance that any of these checks faults a true DAG which passed the main test
 MOST_FAULTS = 5  # of each kind
+PARENT_FAVOUR = 1.25  # on the scale of z
 MOST_TOLD = 3  # in a summary
 NO_PLACE = "No one place stands out: that may be chance, or many weak edges."
 
@@ -82,7 +83,14 @@ class Diagnostics:
         return [scatter_of(conditions, [index], "per-condition") for index in range(len(conditions.rows))]
 
     def curvature(self, dag: Dag) -> list[Check]:
-        return _adjusted(curvature_checks(self.rows, self.statistics.targets, dag))
+        """Strongest first, and each pair once. A bend in a parent shows in its kin too, so the parent is preferred."""
+        checks = _adjusted(curvature_checks(self.rows, self.statistics.targets, dag))
+        checks.sort(key=lambda check: -check.strength * (PARENT_FAVOUR if dag[check.other, check.node] else 1))
+        pairs: dict[frozenset[int | None], Check] = {}
+        for check in checks:
+            if check.p_value < 1:
+                pairs.setdefault(frozenset((check.node, check.other)), check)
+        return list(pairs.values())
 
     def slopes(self, dag: Dag) -> list[Check]:
         return _adjusted(slope_checks(self.statistics, self.within, dag))
@@ -133,7 +141,7 @@ class Diagnostics:
                 if check.p_value < threshold:
                     places.setdefault((check.node, check.other) if kind == "missing edge" else check.node, check)
             found += [(kind, check) for check in list(places.values())[:MOST_FAULTS]]
-        found.sort(key=lambda each: (each[0] != "curvature", each[1].p_value))
+        found.sort(key=lambda each: -1 if each[0] == "curvature" else each[1].p_value)
         return [self._fault(kind, check) for kind, check in found]
 
     def _fault(self, kind: Kind, check: Check) -> Fault:

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
 from causalrates.confidence.testing import check_level, likelihood_ratios, observational_critical_value
-from causalrates.graphs.dags import Dag, edges_of, in_degrees, parents_of, parse_dag, variables_in
+from causalrates.graphs.dags import Dag, as_dag, edges_of, in_degrees, parents_of, variables_of
 
 
 def _exact_residual(covariance: np.ndarray, dag: Dag, node: int) -> Fraction:
@@ -18,13 +19,13 @@ def _exact_residual(covariance: np.ndarray, dag: Dag, node: int) -> Fraction:
     return block[0, 0]
 
 
-def equivalence_order(truth: str, rival: str) -> float:
+def equivalence_order(truth: Any, rival: Any) -> float:
     """The c for which weights of size δ put the truth at a distance of order δᶜ from the rival (Evans 2020).
 
     The divergence is evaluated in exact arithmetic at a tiny δ, with generic weights, so no tolerance enters.
 
     Args:
-        truth, rival: model strings.
+        truth, rival: model strings, or any other notation of `check_dag` that has names.
 
     Returns:
         A whole number, or infinity when the rival contains the truth.
@@ -32,8 +33,8 @@ def equivalence_order(truth: str, rival: str) -> float:
     >>> equivalence_order("[X][Y][Z|X:Y]", "[X][Z|X][Y|Z]")
     2
     """
-    names, bits = variables_in(truth), 200
-    true_dag, rival_dag = parse_dag(truth, names), parse_dag(rival, names)
+    names, bits = variables_of(truth, rival), 200
+    true_dag, rival_dag = as_dag(truth, names), as_dag(rival, names)
     effects = np.full((len(names), len(names)), Fraction(0), dtype=object)
     generic = np.random.default_rng(0)
     for edge in edges_of(true_dag):

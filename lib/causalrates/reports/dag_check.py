@@ -11,7 +11,6 @@ from causalrates.reports.pages import page
 from causalrates.storage.provenance import as_json
 from causalrates.storage.spreadsheets import as_csv
 
-TEMPLATE = "dag_check.html"  # named here so that an edit to it reruns the jobs that use it
 MOST_SHOWN = {"additions": 10, "independences": 200, "coefficients": 1000}  # rows on the page and in summary.json
 
 
@@ -38,6 +37,6 @@ def dag_check_files(found: DagCheck, record: Mapping[str, Any]) -> dict[str, str
     }
     failing = int((found.independences["adjusted_p_value"] < 1 - found.level).sum())
     totals = {name: len(table) for name, table in tables.items()}
-    report = page(TEMPLATE.removesuffix(".html"), summary=summary, totals=totals, failing=failing)
+    report = page("dag_check", summary=summary, totals=totals, failing=failing)
     files = {"report.html": report, "summary.json": as_json(summary)}
     return files | {f"{name}.csv": as_csv(table) for name, table in tables.items()}

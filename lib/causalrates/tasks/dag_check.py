@@ -21,6 +21,7 @@ DEFAULTS = {"model": defaults.MODEL, "log": False, "level": defaults.LEVEL}
 def run_test(given: Spec, folder: Path, progress: Progress = silent) -> list[str]:
     """Write the results, and return the findings in words. `given` has the keys of a test in the config."""
     spec = {**given, **{key: given.get(key, value) for key, value in DEFAULTS.items()}}
+    spec.pop("seed", None)  # the workflow gives every job one, but a test draws nothing
     spec["means"] = means_under(spec["model"], spec.get("means"))
     check_folder(folder, "test", TEST_FILES, map(Path, input_files(spec)))
     data = load_dataset(spec, lambda variables: None, progress)
