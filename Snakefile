@@ -19,3 +19,4 @@ rule all:
 include: "workflow/rules/studies.smk"
 include: "workflow/rules/papers.smk"
 include: "workflow/rules/data.smk"
+include: "workflow/rules/tests.smk"

@@ -92,7 +92,9 @@ class Project:
         result = self.attempt(*arguments, **options)
         assert result.returncode == 0, result.stdout
         jobs = Counter(re.findall(r"^(?:local)?rule (\w+):$", result.stdout, re.MULTILINE))
-        return {rule: count for rule, count in jobs.items() if rule not in ("all", "studies", "analyses", "plans")}
+        return {
+            rule: count for rule, count in jobs.items() if rule not in ("all", "studies", "analyses", "tests", "plans")
+        }
 
     def tables(self):
         paths = [*self.folder.glob("results/**/*.csv"), *self.folder.glob("paper_figures/*.csv")]

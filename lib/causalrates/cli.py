@@ -13,6 +13,7 @@ import click
 
 from causalrates import __version__
 from causalrates.commands.analyse import analyse
+from causalrates.commands.dag_check import check
 from causalrates.commands.plan import plan
 from causalrates.commands.workflow import init, run
 from causalrates.errors import InputError, describe_failure
@@ -57,5 +58,5 @@ def main() -> None:
     """Which causal graph, how sure, and what experiment next."""
 
 
-for command in (analyse, plan, run, init):
+for command in (analyse, check, plan, run, init):
     main.add_command(command)

@@ -22,7 +22,7 @@ from causalrates.papers.figures.catalogue import FIGURES
 from causalrates.reading.settings_layers import workflow_settings
 from causalrates.studies import jobs as study_jobs
 from causalrates.studies.configured import configured_studies
-from causalrates.tasks.contents import ANALYSIS_FILES, PLAN_FILES, input_files
+from causalrates.tasks.contents import ANALYSIS_FILES, PLAN_FILES, TEST_FILES, input_files
 from causalrates.tasks.jobs import data_megabytes, job_settings, require_same_rules, script_command
 from causalrates.tasks.profiles import require_profile
 from causalrates.tasks.receipts import is_current
@@ -92,6 +92,7 @@ def study_targets(names):
 TARGETS = {
     "studies": study_targets([name for name in STUDIES if name.startswith("studies/")]),
     "analyses": [f"results/analyses/{name}/.receipt" for name in SETTINGS.get("analyses", ())],
+    "tests": [f"results/tests/{name}/.receipt" for name in SETTINGS.get("tests", ())],
     "plans": [f"results/plans/{name}/.receipt" for name in SETTINGS.get("plans", ())],
 }
 
@@ -194,7 +195,7 @@ def entry(section, name):
     return SETTINGS[section][name]
 
 
-DATA_RULES = {"analyses": "analyse", "plans": "plan"}
+DATA_RULES = {"analyses": "analyse", "tests": "check_dag", "plans": "plan"}
 
 
 def data_job(section, name):

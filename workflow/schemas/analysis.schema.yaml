@@ -4,7 +4,7 @@ $defs:
     type: object
     required: [files]
     additionalProperties: false
-    properties:
+    properties: &keys_of_an_analysis
       files:
         description: "CSV, TSV, Excel, Parquet or AnnData files. Each is a path, or `{path, targets}` when all its rows share targets."
         type: array
@@ -53,3 +53,20 @@ $defs:
       level: {$ref: "#/$defs/probability", description: Of the confidence set and the credible intervals. Default 0.95.}
       samples: {type: integer, minimum: 100, maximum: 100000, description: Posterior draws. Default 2000.}
       seed: {$ref: "#/$defs/seed", description: Of those draws and of the sampler.}
+  test:
+    type: object
+    required: [files, dag]
+    additionalProperties: false
+    properties:
+      <<: *keys_of_an_analysis
+      dag: {type: string}
+      means: {enum: [shared, per-condition]}
+      prior: &of_the_posterior {not: {}, errorMessage: "this is a setting of an analysis, and a test has no use for it."}
+      engine: *of_the_posterior
+      effort: *of_the_posterior
+      required: *of_the_posterior
+      forbidden: *of_the_posterior
+      tiers: *of_the_posterior
+      knowledge: *of_the_posterior
+      truth: *of_the_posterior
+      samples: *of_the_posterior

@@ -13,15 +13,20 @@ properties:
     type: object
     propertyNames: {$ref: "#/$defs/name"}
     additionalProperties: {$ref: "#/$defs/analysis"}
+  tests:
+    description: "Tests of your own DAGs, by name. Results go to `results/tests/NAME/`. Each has a `dag` (a graph file or a model string), the keys of an analysis that concern its tables, and `model`, `means`, `trust_rows` and `level`."
+    type: object
+    propertyNames: {$ref: "#/$defs/name"}
+    additionalProperties: {$ref: "#/$defs/test"}
   plans:
     description: Plans of experiments, by name. Results go to `results/plans/NAME/`.
     type: object
     propertyNames: {$ref: "#/$defs/name"}
     additionalProperties: {$ref: "#/$defs/plan"}
   only:
-    description: "With `{studies: true}`, and likewise `analyses` and `plans`, a run without targets skips the papers."
+    description: "With `{studies: true}`, and likewise `analyses`, `tests` and `plans`, a run without targets skips the papers."
     type: object
-    propertyNames: {enum: [studies, analyses, plans]}
+    propertyNames: {enum: [studies, analyses, tests, plans]}
     additionalProperties: {type: boolean}
   paper:
     description: The studies behind the papers' figures and claims.

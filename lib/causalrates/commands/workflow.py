@@ -22,7 +22,7 @@ def run(arguments: tuple[str, ...]) -> None:
     rest: list[str] = []
     option = ""
     for argument in with_shipped_profile(arguments):
-        is_target = option.startswith("--configfile") and argument in ("studies", "analyses", "plans")
+        is_target = option.startswith("--configfile") and argument in ("studies", "analyses", "tests", "plans")
         (ahead if is_target else rest).append(argument)
         option = argument if argument.startswith("-") else option
 

@@ -12,7 +12,13 @@ import yaml
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 # Named here so that an edit to them reruns the jobs that use them.
-TEMPLATES = {"base": "base.html", "analysis": "analysis.html", "notebook": "notebook.html", "plan": "plan.html"}
+TEMPLATES = {
+    "base": "base.html",
+    "analysis": "analysis.html",
+    "dag_check": "dag_check.html",
+    "notebook": "notebook.html",
+    "plan": "plan.html",
+}
 SCRIPT = Path(__file__).with_name("tables.js")
 
 

@@ -1,4 +1,4 @@
-"""The files that an analysis or a plan reads and writes. The workflow imports this, so it stays light."""
+"""The files that an analysis, a test or a plan reads and writes. The workflow imports this, so it stays light."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -25,13 +25,20 @@ ANALYSIS_FIGURES = tuple(
     f"figures/{name}.svg" for name in ("graph", "edges", "coefficients", "responses", "residuals", "quantiles")
 )
 PLAN_FILES = ("report.html", "summary.json", "plan.csv", "power.csv")
+TEST_FILES = ("report.html", "summary.json", "independences.csv", "additions.csv", "coefficients.csv")
+
+
+def is_model_string(dag: str) -> bool:
+    """As against the path of a graph file."""
+    return dag.strip().startswith("[") and dag.strip().endswith("]")
 
 
 def input_files(spec: Mapping[str, Any]) -> list[str]:
-    """Of an analysis, or of a plan's pilot."""
+    """Of an analysis, a test, or a plan's pilot."""
     spec = spec.get("pilot", spec)
     tables = [file if isinstance(file, str) else file["path"] for file in spec.get("files", ())]
-    return tables + [spec[key] for key in ("knowledge", "truth") if key in spec]
+    graph = [spec["dag"]] if "dag" in spec and not is_model_string(spec["dag"]) else []
+    return tables + graph + [spec[key] for key in ("knowledge", "truth") if key in spec]
 
 
 def relative_to(folder: Path, plan: Mapping[str, Any]) -> dict[str, Any]:
