@@ -4,67 +4,33 @@ import math
 import warnings
 from dataclasses import replace
 from functools import partial
-from itertools import compress
-from typing import Any, Unpack
+from typing import Unpack
 
 import pandas as pd
 
 from causalrates import defaults
-from causalrates.data.checks.rows import checked_rows
 from causalrates.data.dataset import Dataset
 from causalrates.data.reduction import dataset_of
-from causalrates.data.squares import with_squares
 from causalrates.data.statistics import Statistics, mean_treatment
 from causalrates.data.tables import Selection, TableOptions
 from causalrates.errors import InputError
 from causalrates.graphs.knowledge import Knowledge, Pairs
 from causalrates.inference.engines import Engine
-from causalrates.inference.exact.summation import THREADS_FROM
 from causalrates.inference.limits import engine_for
+from causalrates.inference.models import Settings, fit_adaptive, fit_textbook, fit_with_missing_cells
 from causalrates.inference.protocol import GraphPrior
 from causalrates.inference.result import Posterior
-from causalrates.inference.units import Standardised
-from causalrates.numerics.threads import in_parallel
+from causalrates.inference.units import alphabetical
 from causalrates.progress import Progress, silent
 from causalrates.scores.adaptive.score import sparse_edge_odds
-from causalrates.scores.adaptive.tuning import tuned_score
 from causalrates.scores.prior import Prior
-from causalrates.scores.textbook import DECISIVE, TextbookScore
 
 DEFAULT_MEANS = {"adaptive": "auto", "textbook": "shared"}
 
 
-def _textbook(data: Standardised, engine: Engine, prior: Prior, means: str) -> dict[str, Any]:
-    """The fields of the result that depend on the model."""
-
-    def under(treatment: str) -> dict[str, Any]:
-        score = TextbookScore(data.conditions, treatment == "per-condition", prior.hyperparameters)
-        return {"score": score, "graphs": engine.posterior(score), "means": treatment}
-
-    if means != "auto" or len(data.conditions.rows) == 1:
-        return under("shared" if means == "auto" else means)
-    if engine.name != "exact":
-        raise InputError(
-            "Under the textbook model, means='auto' compares evidences, which the sampler does not have. "
-            "Choose 'shared' or 'per-condition'."
-        )
-    fits = under("shared"), under("per-condition")
-    shared, separate = in_parallel(lambda fit: fit["graphs"].log_total, fits, len(data.names) >= THREADS_FROM)
-    return fits[separate - shared > DECISIVE] | {"log_bayes_factor": separate - shared}
-
-
-def _adaptive(data: Standardised, has_squares: bool, engine: Engine, prior: Prior, means: str) -> dict[str, Any]:
-    """The same for the adaptive model."""
-    tuned = tuned_score(data.conditions, has_squares, means, prior.hyperparameters, engine.pilot)
-    followers = data.to_users(tuned.curves).T
-    curves = [(name, tuple(compress(data.names, own))) for name, own in zip(data.names, followers, strict=True)]
-    return {
-        "score": tuned.score,
-        "graphs": engine.posterior(tuned.score),
-        "means": means,
-        "misfit": tuned.misfit,
-        "curves": tuple(curve for curve in curves if curve[1]),
-    }
+def imputes(model: str, engine: str) -> bool:
+    """Whether rows with missing cells are kept. Only the sampler can use them, under the adaptive model."""
+    return model == "adaptive" and engine != "exact"
 
 
 def posterior(
@@ -98,7 +64,8 @@ def posterior(
         forbidden, required: (cause, effect) pairs.
         model: "adaptive" allows for shifts, failed interventions, batches and misfit. "textbook" is the papers'
             model: BGe with T = ½ I, even odds for each edge, and hard interventions.
-        engine: "exact", "sampler", or "auto" for the exact one wherever it can run.
+        engine: "exact", "sampler", or "auto" for the exact one wherever it can run. Where more than 5% of the
+            rows have missing cells, "auto" takes the sampler, which imputes them; "exact" leaves those rows out.
         effort: multiplies the work that the sampler may do before it gives up on converging.
         tiers: lists of names, earliest first. No edge runs from a later tier to an earlier one.
         prior: the score's hyperparameters and the odds of an edge.
@@ -124,25 +91,24 @@ def posterior(
     adaptive = model == "adaptive"
     means = means or DEFAULT_MEANS[model]
     mean_treatment(means, ("auto", "shared", "per-condition"))
-    dataset = dataset_of(frame, Selection(target, condition, **options), partial(engine_for, engine))
-    conditions, variables = dataset.statistics.targets.shape
-    engine = engine_for(engine, variables, conditions, int(dataset.statistics.targets.any(axis=0).sum()))
-    names, prior = dataset.statistics.names, prior or Prior()
+    keep_gaps = imputes(model, engine)
+    dataset = dataset_of(frame, Selection(target, condition, **options), partial(engine_for, engine), keep_gaps)
+    names, targets, prior = dataset.statistics.names, dataset.statistics.targets, prior or Prior()
+    engine = engine_for(
+        "sampler" if dataset.has_gaps else engine, len(names), len(targets), int(targets.any(axis=0).sum())
+    )
     knowledge = Knowledge.of(names, required, forbidden, tiers, getattr(frame, "columns", ()))
-    if adaptive and not trust_rows:
-        known_notes, dataset = len(dataset.statistics.notes), checked_rows(dataset)
-        for note in dataset.statistics.notes[known_notes:] if isinstance(frame, pd.DataFrame) else ():
-            warnings.warn(note, stacklevel=2)
-
-    squares = with_squares(dataset) if adaptive else None
-    data = Standardised.of(squares or dataset.statistics, standardise, squares is not None)
     edge_odds = prior.edge_odds or (sparse_edge_odds(len(names)) if adaptive else 1.0)
-    runner = Engine(engine, GraphPrior(edge_odds, knowledge.select(data.order)), seed, effort, progress)
-    fitted = (
-        _adaptive(data, squares is not None, runner, prior, means)
-        if adaptive
-        else _textbook(data, runner, prior, means)
+    prior, graph_prior = (
+        replace(prior, edge_odds=edge_odds),
+        GraphPrior(edge_odds, knowledge.select(alphabetical(names))),
     )
-    return Posterior(
-        dataset, knowledge, replace(prior, edge_odds=edge_odds), data, model=model, engine=engine, seed=seed, **fitted
+    settings = Settings(Engine(engine, graph_prior, seed, effort, progress), prior, means, standardise, trust_rows)
+    fit = fit_with_missing_cells if dataset.has_gaps else fit_adaptive if adaptive else fit_textbook
+    result = Posterior(
+        knowledge=knowledge, prior=prior, model=model, engine=engine, seed=seed, **fit(dataset, settings)
     )
+    if isinstance(frame, pd.DataFrame):  # reading has warned of its own notes
+        for note in result.notes[len(dataset.statistics.notes) :]:
+            warnings.warn(note, stacklevel=2)
+    return result

@@ -1,5 +1,7 @@
 """What each declared intervention did to its target."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from causalrates.data.statistics import Conditions
@@ -28,7 +30,11 @@ def movement(conditions: Conditions, node: int) -> dict[str, float]:
     return {"moved": (mean - usual_mean) / unit, "spread": deviation / unit}
 
 
-def kind_probabilities(score: AdaptiveScore, node: int, parents: np.ndarray) -> dict[str, float]:
-    """Exact given each boolean row of parents, and averaged over the draws."""
-    chances, kinds = score.reading_probabilities(node, parents).mean(axis=0), score.readings[node].kinds
-    return {name: min(float(chances[np.isin(kinds, members)].sum()), 1.0) for name, members in KINDS.items()}
+def kind_probabilities(scores: Sequence[AdaptiveScore], node: int, parents: np.ndarray) -> dict[str, float]:
+    """Exact given each boolean row of parents, and averaged over those and over the completions of the table."""
+    found = dict.fromkeys(KINDS, 0.0)
+    for score, part in zip(scores, np.array_split(parents, len(scores)), strict=True):
+        chances, kinds = score.reading_probabilities(node, part).sum(axis=0), score.readings[node].kinds
+        for name, members in KINDS.items():
+            found[name] += float(chances[np.isin(kinds, members)].sum()) / len(parents)
+    return {name: min(chance, 1.0) for name, chance in found.items()}

@@ -20,6 +20,7 @@ from causalrates.graphs.strings import model_strings
 from causalrates.inference.draws import ModelDraws
 from causalrates.inference.effects import effect_table
 from causalrates.inference.interventions import KINDS, kind_probabilities, movement
+from causalrates.inference.missing.table import complete_rows
 from causalrates.inference.protocol import GraphPosterior
 from causalrates.inference.units import Standardised
 from causalrates.models.linear import LinearModel
@@ -44,6 +45,7 @@ class Posterior(Displayed):
         log_bayes_factor: of per-condition against shared means, where the textbook model chose between them.
         misfit: why the rows were tempered, or None if they count in full.
         curves: (variable, followers) pairs, for variables whose square others follow, and are adjusted for.
+        imputed_cells: how many were missing and drawn by the sampler. `dataset` then holds one such completion.
         prior: as it was used, with the model's own edge odds filled in.
     """
 
@@ -60,6 +62,8 @@ class Posterior(Displayed):
     log_bayes_factor: float | None = None
     misfit: Misfit | None = None
     curves: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    imputed_cells: int = 0
+    imputed_scores: tuple[AdaptiveScore, ...] = ()
     _last_draw: dict[tuple[int, int], np.ndarray] = field(default_factory=dict, init=False)
 
     def __repr__(self) -> str:
@@ -69,6 +73,11 @@ class Posterior(Displayed):
     def statistics(self) -> Statistics:
         """Of the rows that were used."""
         return self.dataset.statistics
+
+    @cached_property
+    def measured(self) -> Dataset | None:
+        """The rows without an imputed cell, on which a test can hold its level. None if too few are left."""
+        return complete_rows(self.dataset) if self.imputed_cells else self.dataset
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -98,7 +107,9 @@ class Posterior(Displayed):
         kinds = [{"hard": 1.0, "shift": 0.0, "none": 0.0} for _ in nodes]
         if nodes and isinstance(self.score, AdaptiveScore):
             dags = self._draw(defaults.SAMPLES, self.seed)
-            kinds = [kind_probabilities(self.score, node, parents_in(dags, node)) for node in nodes]
+            kinds = [
+                kind_probabilities(self.imputed_scores or (self.score,), node, parents_in(dags, node)) for node in nodes
+            ]
         rows = [kind | movement(conditions, node) for node, kind in zip(nodes, kinds, strict=True)]
         targets = pd.Index([self.names[order[node]] for node in nodes], name="target")
         return pd.DataFrame(rows, targets, [*KINDS, "moved", "spread"], dtype=float)
@@ -214,7 +225,7 @@ class Posterior(Displayed):
     def draws(self, count: int, seed: int | None = None) -> ModelDraws:
         """The models of `sample_models` as lists of edges, which stay small at any number of variables."""
         rng = stream(self.seed if seed is None else seed, "parameters")
-        return self.standardised.draws(self.score, self._draw(count, seed), rng)
+        return self.standardised.draws(self.imputed_scores or (self.score,), self._draw(count, seed), rng)
 
     def sample_models(self, count: int, seed: int | None = None) -> LinearModel:
         """Independent draws of a DAG with its parameters.

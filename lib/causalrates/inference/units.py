@@ -1,5 +1,6 @@
 """The variables as scores and engines see them, and the way back to the user's order and units."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,7 +8,11 @@ import numpy as np
 from causalrates.data.statistics import Conditions, Statistics, standardised
 from causalrates.graphs.packing import parents_in
 from causalrates.inference.draws import ModelDraws
-from causalrates.scores.protocol import LinearScore
+from causalrates.scores.protocol import LinearScore, NodeDraws
+
+
+def alphabetical(names: Sequence[str]) -> list[int]:
+    return sorted(range(len(names)), key=lambda node: (names[node].casefold(), names[node]))
 
 
 @dataclass(frozen=True)
@@ -24,7 +29,7 @@ class Standardised:
     def of(cls, statistics: Statistics, rescale: bool = True, has_squares: bool = False) -> "Standardised":
         """The variables' squares, if they are the last covariates, are put in the same order."""
         names = statistics.names
-        order = sorted(range(len(names)), key=lambda node: (names[node].casefold(), names[node]))
+        order = alphabetical(names)
         rows, targeted, means, scatters = statistics.conditions
         columns = np.array(statistics.columns_with(order))
         if has_squares:
@@ -43,15 +48,20 @@ class Standardised:
         back = np.argsort(self.order)
         return matrices[..., back, :][..., back]
 
-    def draws(self, score: LinearScore, dags: np.ndarray, rng: np.random.Generator) -> ModelDraws:
-        """Parameters for a stack of `packed` DAGs, in the user's order and units."""
+    def draws(self, scores: Sequence[LinearScore], dags: np.ndarray, rng: np.random.Generator) -> ModelDraws:
+        """Parameters for a stack of `packed` DAGs, in the user's order and units.
+
+        There are several scores where cells were imputed, and each serves an equal part of the DAGs.
+        """
         variables, users = len(self.order), np.array(self.order)
         centres, scales = self.centres[:variables], self.scales[:variables]
         variances, intercepts = np.empty((2, len(dags), variables))
         edges = []
         for node, own in enumerate(self.order):
             parents = parents_in(dags, node)
-            drawn, (draws, causes) = score.draw_node(node, parents, rng), np.nonzero(parents)
+            parts = zip(scores, np.array_split(parents, min(len(scores), len(dags))), strict=False)
+            each = [score.draw_node(node, part, rng) for score, part in parts]
+            drawn, (draws, causes) = NodeDraws(*map(np.concatenate, zip(*each, strict=True))), np.nonzero(parents)
             weights = drawn.weights[draws, causes] * (scales[node] / scales[causes])
             through_parents = np.bincount(draws, weights * centres[causes], len(dags))
             intercepts[:, own] = centres[node] + scales[node] * drawn.intercepts - through_parents

@@ -66,6 +66,14 @@ def _trimmed(dataset: Dataset, ordered: list[np.ndarray], gross_only: bool, name
     return dataset
 
 
+def _noted(dataset: Dataset, tamed: Dataset, named: list[str]) -> Dataset:
+    if not (lost := dataset.statistics.rows - tamed.statistics.rows):
+        return tamed
+    more = f" and {lost - len(named):,} more" if lost > len(named) else ""
+    rows = ", ".join(named) + more
+    return tamed.noting(f"{count(lost, 'wild row')} set aside, far from the rest of the same condition: {rows}.")
+
+
 def _without_wild_rows(dataset: Dataset, excerpt: Excerpt, ordered: list[np.ndarray]) -> tuple[Dataset, Excerpt]:
     named_cells: list[str] = []
     without_cells = _without(dataset, far_cells(dataset.statistics, ordered), named_cells)
@@ -73,11 +81,7 @@ def _without_wild_rows(dataset: Dataset, excerpt: Excerpt, ordered: list[np.ndar
     if tamed is not without_cells and RowDistances(tamed, ordered).has_long_tails():
         # Long tails are measurements and carry signal, so only rows that could decide an edge alone go.
         tamed = _trimmed(without_cells, ordered, True, named := named_cells)
-    if not (lost := dataset.statistics.rows - tamed.statistics.rows):
-        return dataset, excerpt
-    more = f" and {lost - len(named):,} more" if lost > len(named) else ""
-    note = f"{count(lost, 'wild row')} set aside, far from the rest of the same condition: {', '.join(named)}{more}."
-    return tamed.noting(note), excerpt_of(tamed)
+    return (dataset, excerpt) if tamed is dataset else (_noted(dataset, tamed, named), excerpt_of(tamed))
 
 
 def _two_valued(dataset: Dataset, ordered: list[np.ndarray]) -> list[str]:
@@ -88,6 +92,13 @@ def _two_valued(dataset: Dataset, ordered: list[np.ndarray]) -> list[str]:
         for node in np.flatnonzero(coarse & (dataset.statistics.rows >= 10))
         if len(np.unique(np.concatenate([table[node] for table in ordered]))) == 2
     ]
+
+
+def without_far_cells(dataset: Dataset) -> Dataset:
+    """Only the check that judges each column alone. It must come before any cell is imputed from the others."""
+    named: list[str] = []
+    tamed = _without(dataset, far_cells(dataset.statistics, _sorted_variables(dataset, excerpt_of(dataset))), named)
+    return _noted(dataset, tamed, named)
 
 
 def checked_rows(dataset: Dataset) -> Dataset:

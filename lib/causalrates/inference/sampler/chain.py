@@ -6,7 +6,15 @@ import numpy as np
 
 from causalrates.graphs.dags import Dag
 from causalrates.inference.sampler.slides import slide
-from causalrates.inference.sampler.state import LONGEST_SLIDE, PARENTS, State, Target, new_state, score_without
+from causalrates.inference.sampler.state import (
+    LONGEST_SLIDE,
+    PARENTS,
+    State,
+    Target,
+    new_state,
+    random_codes,
+    score_without,
+)
 from causalrates.inference.sampler.sweeps import swap, sweep
 from causalrates.numerics.jit import kernel
 from causalrates.numerics.threads import checkpoint
@@ -93,7 +101,11 @@ class Chain:
 
     def aim_at(self, target: Target) -> None:
         self.target = target
-        self.state.memory[:] = 0
+        self.state.codes[0] = random_codes(len(self.state.edges), self.rng)  # under new keys no old score is found
+
+    def sample(self, rounds: int, tally: np.ndarray | None) -> None:
+        """Rounds that belong to the run, as against those that prepare it."""
+        self.run(rounds, tally)
 
     def anneal(self, rounds: int) -> None:
         """Let the rows in by degrees. With all at once, a chain soon covers a wrong order with edges, and stays."""

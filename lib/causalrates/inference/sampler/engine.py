@@ -1,6 +1,6 @@
 """The sampler as an engine: four chains from the empty graph, run until they agree."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -37,7 +37,7 @@ def target_of(score: RegressionScore, prior: GraphPrior) -> Target:
     return Target(weighed, ~known.forbidden & ~np.eye(score.variables, dtype=bool), known.required.copy(), 1.0)
 
 
-def _too_dense(chain: Chain) -> InputError:
+def too_dense(chain: Chain) -> InputError:
     return InputError(
         f"The sampler's budget ran out before its chains had started to sample: the graph has about "
         f"{chain.dag.sum():,} edges, and up to {chain.dag.sum(axis=0).max()} into one variable. Adjust for what moves "
@@ -55,7 +55,7 @@ def search(score: RegressionScore, prior: GraphPrior, seed: int, effort: float =
         chain.run(CLIMB_ROUNDS)
         return chain.climb(CLIMB_ROUNDS)[1]
     except OutOfBudget:
-        raise _too_dense(chain) from None
+        raise too_dense(chain) from None
 
 
 @dataclass
@@ -76,7 +76,7 @@ class _Run:
         while len(self.tallies) < BLOCKS:
             tally = np.zeros(self.chain.state.edges.shape, dtype=np.int32)
             for _ in range(KEPT_DAGS):
-                self.chain.run(self.stride, tally if len(self.tallies) >= BURN_IN else None)
+                self.chain.sample(self.stride, tally if len(self.tallies) >= BURN_IN else None)
                 self.dags.append(packed(self.chain.state.edges))
                 tick()
             self.tallies.append(tally)
@@ -162,18 +162,23 @@ class SampledPosterior(GraphPosterior):
 def sample_posterior(
     score: RegressionScore, prior: GraphPrior, seed: int, effort: float = 1.0, progress: Progress = silent
 ) -> SampledPosterior:
+    target, start = target_of(score, prior), prior.knowledge.required
+    return run_chains([Chain(target, start, stream(seed, "chain", index)) for index in range(CHAINS)], effort, progress)
+
+
+def run_chains(chains: Sequence[Chain], effort: float, progress: Progress) -> SampledPosterior:
     """Double the rounds until the check passes, or until another doubling would exceed the budget."""
-    target, budget = target_of(score, prior), operations_allowed(score.variables, effort)
-    runs = [
-        _Run(Chain(target, prior.knowledge.required, stream(seed, "chain", index), budget)) for index in range(CHAINS)
-    ]
-    stage, ticks = "Sampling DAGs", []
+    runs, budget = [_Run(chain) for chain in chains], operations_allowed(len(chains[0].dag), effort)
+    for chain in chains:
+        chain.budget = budget
+    stage = "Sampling DAGs"
+    ticks: list[None] = []
 
     def extend(run: _Run) -> None:
         try:
             run.extend(lambda: ticks.append(None))
         except OutOfBudget:
-            raise _too_dense(run.chain) from None
+            raise too_dense(run.chain) from None
         run.chain.budget = np.inf  # from here on a doubling is either made whole or not begun
 
     while True:

@@ -45,6 +45,10 @@ class State(NamedTuple):
 FAMILY, QUEUE, POOL, CHOICES = range(4)  # the rows of `lists`
 
 
+def random_codes(count: int, rng: np.random.Generator) -> np.ndarray:
+    return rng.integers(-(2**63), 2**63, count)
+
+
 def new_state(dag: Dag, rng: np.random.Generator) -> State:
     variables = len(dag)
     slots = 1 << min(max(variables**2 * 64, 4096).bit_length(), 21)
@@ -52,7 +56,7 @@ def new_state(dag: Dag, rng: np.random.Generator) -> State:
         edges=dag.copy(),
         links=np.ascontiguousarray(np.argsort([~dag.T, ~dag], axis=2, kind="stable"), dtype=np.int32),
         counts=np.array([dag.sum(axis=0), dag.sum(axis=1)]),
-        codes=rng.integers(-(2**63), 2**63, (2, variables)),
+        codes=random_codes(2 * variables, rng).reshape(2, variables),
         memory=np.zeros((slots, 2), dtype=np.int64),
         operations=np.zeros(1),
         reached=np.zeros(variables, dtype=bool),

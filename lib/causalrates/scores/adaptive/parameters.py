@@ -19,6 +19,22 @@ def _cholesky(matrix: np.ndarray, family: np.ndarray, lower: np.ndarray) -> None
             lower[a, b] = value / lower[b, b] if b < a else math.sqrt(max(value, 1e-14 * matrix[family[a], family[a]]))
 
 
+@helper
+def draw_regression(
+    matrix: np.ndarray, family: np.ndarray, degrees: float, rng: np.random.Generator, weights: np.ndarray
+) -> float:
+    """Of the last of `family` on the others, under a flat prior. Fills in their weights, and returns the noise sd."""
+    size, lower = len(family) - 1, np.empty((len(family), len(family)))
+    _cholesky(matrix, family, lower)
+    noise = lower[size, size] / math.sqrt(2 * rng.standard_gamma(degrees / 2))
+    for a in range(size - 1, -1, -1):
+        value = lower[size, a] + noise * rng.standard_normal()
+        for later in range(a + 1, size):
+            value -= lower[later, a] * weights[family[later]]
+        weights[family[a]] = value / lower[a, a]
+    return noise
+
+
 @kernel
 def draw_regressions(
     readings: Readings, chosen: np.ndarray, node: int, parents: np.ndarray, rng: np.random.Generator, drawn: NodeDraws
@@ -28,23 +44,16 @@ def draw_regressions(
     The prior that compares graphs takes its scale from the data. Using it here too would count them twice and
     narrow the intervals, so it is replaced by its flat limit, under which a weight has the t law of least squares.
     """
-    variables = parents.shape[1]
-    family, lower = np.empty(variables, dtype=np.int64), np.empty((variables, variables))
+    family = np.empty(parents.shape[1], dtype=np.int64)
     for draw, reading in enumerate(chosen):
-        size = 0
-        for other in range(variables):
+        size, weights, centre = 0, drawn.weights[draw], readings.centres[reading]
+        for other in range(len(family)):
             if parents[draw, other]:
                 family[size], size = other, size + 1
         family[size] = node
-        _cholesky(readings.matrices[reading], family[: size + 1], lower)
         degrees = max(readings.degrees[reading] - size, 1.0)
-        noise = lower[size, size] / math.sqrt(2 * rng.standard_gamma(degrees / 2))
-        intercept = readings.centres[reading, node]
-        intercept += noise * math.sqrt(readings.centre_variances[reading]) * rng.standard_normal()
-        for a in range(size - 1, -1, -1):
-            value = lower[size, a] + noise * rng.standard_normal()
-            for later in range(a + 1, size):
-                value -= lower[later, a] * drawn.weights[draw, family[later]]
-            drawn.weights[draw, family[a]] = value / lower[a, a]
-            intercept -= value / lower[a, a] * readings.centres[reading, family[a]]
+        noise = draw_regression(readings.matrices[reading], family[: size + 1], degrees, rng, weights)
+        intercept = centre[node] + noise * math.sqrt(readings.centre_variances[reading]) * rng.standard_normal()
+        for parent in family[:size]:
+            intercept -= weights[parent] * centre[parent]
         drawn.variances[draw], drawn.intercepts[draw] = noise**2, intercept

@@ -78,14 +78,18 @@ class AdaptiveScore(RegressionScore):
 
     def reading_probabilities(self, node: int, parents: np.ndarray) -> np.ndarray:
         """Of each of the node's readings (column), given each boolean row of parents."""
-        if len(self.readings[node].kinds) == 1:
-            return np.ones((len(parents), 1))
         logs = self.log_weights(node, parents)
         return np.exp(logs - np.logaddexp.reduce(logs, axis=1, keepdims=True))
 
-    def draw_node(self, node: int, parents: np.ndarray, rng: np.random.Generator) -> NodeDraws:
+    def draw_readings(self, node: int, parents: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        """One for each boolean row of parents."""
+        if len(self.readings[node].kinds) == 1:
+            return np.zeros(len(parents), dtype=np.int64)
         below = self.reading_probabilities(node, parents).cumsum(axis=1)[:, :-1]
-        chosen = (rng.random((len(parents), 1)) > below).sum(axis=1)
+        return (rng.random((len(parents), 1)) > below).sum(axis=1)
+
+    def draw_node(self, node: int, parents: np.ndarray, rng: np.random.Generator) -> NodeDraws:
+        chosen = self.draw_readings(node, parents, rng)
         drawn = NodeDraws(np.zeros(parents.shape), *np.empty((2, len(parents))))
         draw_regressions(self.readings[node], chosen, node, parents, rng, drawn)
         return drawn

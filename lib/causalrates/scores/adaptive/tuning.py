@@ -18,6 +18,13 @@ class Tuned:
     score: AdaptiveScore
     curves: np.ndarray  # whether the row's node is adjusted for the square of the column's variable
     misfit: Misfit | None
+    rescore: Callable[[Conditions], AdaptiveScore]  # other moments in the same way; squares are needed only for curves
+
+
+def plain_score(conditions: Conditions, means: str, prior: Hyperparameters) -> AdaptiveScore:
+    """With every node adjusted for all covariates, and no tuning."""
+    variables, size = conditions.targeted.shape[1], conditions.means.shape[1]
+    return AdaptiveScore(conditions, np.tile(np.arange(size) >= variables, (variables, 1)), means, prior)
 
 
 def tuned_score(
@@ -44,4 +51,8 @@ def tuned_score(
         score = score_of(conditions)
         pilot = best_dag(score)
     misfit = measure_misfit(conditions, pilot, adjusted, has_squares)
-    return Tuned(score if misfit is None else score_of(tempered(conditions, misfit.share)), curves, misfit)
+
+    def rescore(other: Conditions) -> AdaptiveScore:
+        return score_of(other if misfit is None else tempered(other, misfit.share))
+
+    return Tuned(score if misfit is None else rescore(conditions), curves, misfit, rescore)
