@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import stats
+from scipy import linalg, stats
 
 import oracles
 from causalrates import Prior, Statistics, posterior
@@ -190,3 +190,15 @@ def test_effects_summarise_the_inverses_of_the_drawn_models(rng, model):
     totals = np.linalg.inv(np.eye(6) - result.sample_models(300, 4).weights)[:, ~np.eye(6, dtype=bool)]
     expected = [totals.mean(axis=0), *np.quantile(totals, [0.5, 0.05, 0.95], axis=0)]
     assert abs(result.effects(0.9, 300, 4)[["mean", "median", "lower", "upper"]].to_numpy().T - expected).max() < 1e-12
+
+
+def test_textbook_covariates_are_projected_out_at_their_degrees_of_freedom(rng):
+    frame = frame_of(rng, np.eye(3, k=1), [(30, {})]).assign(u=rng.normal(size=30), v=rng.normal(size=30))
+    frame[letters(3)] += np.outer(frame["u"], [3, -2, 1])
+    frame[[*letters(3), "u", "v"]] -= frame.mean(numeric_only=True)
+    # The residuals span 27 dimensions, in which they are 28 rows about a mean of zero.
+    residuals = linalg.null_space(np.column_stack([np.ones(30), frame[["u", "v"]]]).T).T @ frame[letters(3)].to_numpy()
+    same = Statistics.from_covariance(letters(3), residuals.T @ residuals / 27, 28)
+    adjusted = textbook(frame.assign(twice=2 * frame["u"]), "target", adjust=["u", "v", "twice"], standardise=False)
+    assert abs(adjusted.edges - textbook(same, standardise=False).edges).to_numpy().max() < 1e-10
+    assert adjusted.sample_models(5).weights.shape == (5, 3, 3)
