@@ -55,7 +55,7 @@ def posterior(
     """The posterior over all DAGs: exact on up to 24 variables, and sampled on up to 500.
 
     Args:
-        frame: a row for each sample, or `Statistics`.
+        frame: a DataFrame or an AnnData with a row for each sample, or `Statistics`.
         target: the column whose cells name the variables that were intervened on, joined by + or a comma.
         condition: the column that labels conditions; without it each set of targets is one.
         means: intercepts are "shared" by all conditions, or "per-condition". Under "auto", the adaptive model's
@@ -106,7 +106,7 @@ def posterior(
     settings = Settings(Engine(engine, graph_prior, seed, effort, progress), prior, means, standardise, trust_rows)
     fit = fit_with_missing_cells if dataset.has_gaps else fit_adaptive if adaptive else fit_textbook
     result = Posterior(
-        knowledge=knowledge, prior=prior, model=model, engine=engine, seed=seed, **fit(dataset, settings)
+        knowledge=knowledge, prior=prior, model=model, engine=engine, seed=seed, effort=effort, **fit(dataset, settings)
     )
     if isinstance(frame, pd.DataFrame):  # reading has warned of its own notes
         for note in result.notes[len(dataset.statistics.notes) :]:

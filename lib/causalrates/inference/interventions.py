@@ -19,12 +19,17 @@ def _pooled(conditions: Conditions, chosen: np.ndarray, node: int) -> tuple[floa
     return float(np.average(conditions.means[chosen, node], weights=rows)), float(deviation)
 
 
-def movement(conditions: Conditions, node: int) -> dict[str, float]:
-    """How the target's mean and spread compare with those in the conditions that have the fewest other targets."""
+def movement(conditions: Conditions, labels: Sequence[str], node: int) -> dict[str, float]:
+    """How the target's mean and spread compare with those of the controls.
+
+    Those are the observational rows, or else the conditions that have the fewest other targets.
+    """
     targeted, counts = conditions.targeted[:, node], conditions.targeted.sum(axis=1)
     if targeted.all():
         return {"moved": np.nan, "spread": np.nan}
-    usual_mean, usual_deviation = _pooled(conditions, ~targeted & (counts == counts[~targeted].min()), node)
+    controls = ~targeted & (counts == counts[~targeted].min())
+    observational = controls & (np.array(labels) == "observational")  # the others may target what was not measured
+    usual_mean, usual_deviation = _pooled(conditions, observational if observational.any() else controls, node)
     mean, deviation = _pooled(conditions, targeted, node)
     unit = usual_deviation or np.nan
     return {"moved": (mean - usual_mean) / unit, "spread": deviation / unit}

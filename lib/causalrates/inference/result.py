@@ -59,6 +59,7 @@ class Posterior(Displayed):
     engine: str
     means: str
     seed: int
+    effort: float
     log_bayes_factor: float | None = None
     misfit: Misfit | None = None
     curves: tuple[tuple[str, tuple[str, ...]], ...] = ()
@@ -110,7 +111,9 @@ class Posterior(Displayed):
             kinds = [
                 kind_probabilities(self.imputed_scores or (self.score,), node, parents_in(dags, node)) for node in nodes
             ]
-        rows = [kind | movement(conditions, node) for node, kind in zip(nodes, kinds, strict=True)]
+        rows = [
+            kind | movement(conditions, self.statistics.labels, node) for node, kind in zip(nodes, kinds, strict=True)
+        ]
         targets = pd.Index([self.names[order[node]] for node in nodes], name="target")
         return pd.DataFrame(rows, targets, [*KINDS, "moved", "spread"], dtype=float)
 

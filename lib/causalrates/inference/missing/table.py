@@ -24,16 +24,8 @@ class _Row:
 
 
 def _dataset(like: Dataset, blocks: list[Block]) -> Dataset:
-    """Of these blocks, with the conditions that they have."""
-    present = sorted({block.condition for block in blocks})
-    places = {condition: place for place, condition in enumerate(present)}
-    blocks = [block._replace(condition=places[block.condition]) for block in blocks]
-    labels, targets = (
-        tuple(like.statistics.labels[condition] for condition in present),
-        like.statistics.targets[present],
-    )
-    moments = moments_of(blocks, len(present))
-    return Dataset(replace(like.statistics, labels=labels, targets=targets, moments=moments), lambda: iter(blocks))
+    statistics = replace(like.statistics, moments=moments_of(blocks, len(like.statistics.labels)))
+    return Dataset(statistics, lambda: iter(blocks))
 
 
 def blocks_of(dataset: Dataset) -> list[Block]:
@@ -76,14 +68,15 @@ def with_values(completion: Dataset, values: np.ndarray) -> Dataset:
 
 
 def complete_rows(completion: Dataset) -> Dataset | None:
-    """The rows that had no missing cell. None if they leave some variable constant."""
+    """The rows that had no missing cell. None if they leave a condition empty, or a variable constant."""
 
     def whole() -> Iterator[Block]:
         for block in blocks_of(completion):
             if (kept := ~holes_of(block).any(axis=1)).any():
                 yield block._replace(values=block.values[kept], rows=block.rows[kept])
 
-    if not (blocks := list(whole())):
+    blocks = list(whole())
+    if len({block.condition for block in blocks}) < len(completion.statistics.labels):
         return None
     varies = np.ptp(np.vstack([block.values for block in blocks]), axis=0) > 0
     return _dataset(completion, blocks) if varies[: len(completion.statistics.names)].all() else None

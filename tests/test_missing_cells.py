@@ -1,0 +1,77 @@
+"""Rows with missing cells are used, and their uncertainty reaches the probabilities."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from causalrates import InputError, analyse, plan, posterior
+from causalrates.graphs.accuracy import shd, sure_edges
+from causalrates.models.worlds import RandomGraph, World, simulate
+from oracles import frame_of, letters
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+
+def with_holes(rng, frame, share):
+    numbers = frame.select_dtypes("number")
+    return frame.assign(**numbers.mask(rng.random(numbers.shape) < share))
+
+
+def test_a_weight_has_the_law_of_the_complete_pairs_when_only_the_effect_is_missing(rng):
+    """Rows without the effect say nothing of its regression, even if the cause decides which they are."""
+    frame = frame_of(rng, np.eye(2, k=1), [(120, {})]).drop(columns="target")
+    frame["b"] = frame["b"].mask((frame["a"] > 0) & (rng.random(120) < 0.8))
+    with pytest.warns(UserWarning, match="missing at random"):
+        result = posterior(frame, required=[("a", "b")])
+    assert result.statistics.rows == 120 and result.imputed_cells == frame["b"].isna().sum()
+    assert result.measured.statistics.rows == len(whole := frame.dropna())
+    fitted, weights = stats.linregress(whole["a"], whole["b"]), result.sample_models(2000).weights[:, 0, 1]
+    # Twenty completions carry about half of the variance, so the mean has an error of 0.16 sd and the sd one of 8%.
+    assert abs(weights.mean() - fitted.slope) < 0.5 * fitted.stderr
+    assert weights.std() == pytest.approx(fitted.stderr, rel=0.25)
+
+
+def test_cells_that_are_never_seen_together_leave_their_link_in_doubt(rng):
+    frame = frame_of(rng, np.eye(3, k=1) * [0, 1, 0], [(200, {})]).drop(columns="target")
+    frame.loc[:99, "a"], frame.loc[100:, "b"] = np.nan, np.nan
+    result = posterior(frame, effort=0.2)
+    assert 0.01 < result.edges.at["a", "b"] + result.edges.at["b", "a"] < 0.95 and result.measured is None
+    assert analyse(result).fit.status == "untested"
+
+
+def test_an_experiment_with_holes_a_covariate_and_a_code(rng):
+    frame = frame_of(rng, np.eye(4, k=1), [(150, {}), (100, {1: 2.0})], spread=1.0)
+    depth = rng.normal(size=250)
+    frame[letters(4)] += depth[:, None]
+    frame = with_holes(rng, frame, 0.12).assign(depth=depth)
+    frame.loc[3, "c"] = -999
+    result = posterior(frame, "target", adjust=["depth"])
+    assert (
+        result.converged
+        and result.best_dag == "[a][b|a][c|b][d|c]"
+        and "row 3 of the data (c = -999)" in result.notes[0]
+    )
+    assert result.interventions.at["b", "hard"] > 0.9 and "complete rows" in analyse(result).fit.text
+    with pytest.raises(InputError, match="imputed"):
+        plan(result, [{"cost": 1}])
+
+
+def test_the_exact_engine_and_a_few_holes_leave_rows_out(rng):
+    frame = frame_of(rng, np.eye(3, k=1), [(200, {})])
+    for holed, options in ((with_holes(rng, frame, 0.1), {"engine": "exact"}), (with_holes(rng, frame, 0.004), {})):
+        assert posterior(holed, "target", **options).edges.equals(posterior(holed.dropna(), "target").edges)
+
+
+@pytest.mark.slow
+def test_using_the_rows_halves_the_errors_of_dropping_them():
+    records = []
+    for seed in range(20):
+        rng = np.random.default_rng([1414, seed])
+        frame, weights = simulate(World(missing=0.1), rng, graph=RandomGraph(15), targets=0, rows=100)
+        for engine in ("auto", "exact"):
+            result = posterior(frame, "target", "condition", engine=engine)
+            records.append((engine, shd(result.edges, weights), *sure_edges(result.edges, weights), result.converged))
+    means = pd.DataFrame(records, columns=["engine", "shd", "sure", "wrong", "converged"]).groupby("engine").mean()
+    print(means)
+    assert means.at["auto", "shd"] <= means.at["exact", "shd"] / 2
