@@ -25,9 +25,10 @@ def test_a_weight_has_the_law_of_the_complete_pairs_when_only_the_effect_is_miss
     with pytest.warns(UserWarning, match="missing at random"):
         result = posterior(frame, required=[("a", "b")])
     assert result.statistics.rows == 120 and result.imputed_cells == frame["b"].isna().sum()
-    assert result.measured.statistics.rows == len(whole := frame.dropna())
+    whole = frame.dropna()
+    assert result.measured.statistics.rows == len(whole)
     fitted, weights = stats.linregress(whole["a"], whole["b"]), result.sample_models(2000).weights[:, 0, 1]
-    # Twenty completions carry about half of the variance, so the mean has an error of 0.16 sd and the sd one of 8%.
+    # Forty completions carry about 60% of the variance, so the mean has an error of 0.12 sd and the sd one of 7%.
     assert abs(weights.mean() - fitted.slope) < 0.5 * fitted.stderr
     assert weights.std() == pytest.approx(fitted.stderr, rel=0.25)
 

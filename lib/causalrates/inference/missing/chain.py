@@ -12,11 +12,13 @@ from causalrates.inference.missing.mechanisms import Mechanisms, redraw_cells
 from causalrates.inference.missing.table import blocks_of, holes_of
 from causalrates.inference.protocol import GraphPrior
 from causalrates.inference.sampler.chain import Chain
-from causalrates.inference.sampler.engine import target_of
+from causalrates.inference.sampler.engine import BLOCKS, KEPT_DAGS, target_of
 from causalrates.inference.units import Standardised
 from causalrates.scores.adaptive.score import AdaptiveScore
 
-KEPT_SCORES, APART = 5, 40  # of each chain for drawing parameters, and the imputations between them
+KEPT_SCORES, APART = 10, 50  # of each chain for drawing parameters, and the rounds between them
+SETTLING_ROUNDS = 2  # after an imputation; they cost little beside it, and let the DAG catch up
+FIRST_ROUNDS = BLOCKS * KEPT_DAGS
 
 
 class Completion:
@@ -76,9 +78,10 @@ class ImputingChain(Chain):
         budget: float = math.inf,
     ) -> None:
         self.completion, self._rescore, self._prior = completion, rescore, prior
-        self.score, self._imputations, self._due = rescore(completion.conditions), 0, 0.0
-        self.scores = deque([self.score], KEPT_SCORES)
+        self.score, self._rounds, self._period = rescore(completion.conditions), 0, 0
+        self.scores: deque[AdaptiveScore] = deque(maxlen=KEPT_SCORES)
         super().__init__(target_of(self.score, prior), prior.knowledge.required, rng, budget)
+        self._cost = completion.operations(len(self.target.scores.matrices))
 
     def impute(self) -> None:
         dag = self.dag
@@ -87,17 +90,18 @@ class ImputingChain(Chain):
         ]
         spreads = np.array([own.spreads[reading] for own, reading in zip(self.score.readings, chosen, strict=True)])
         self.completion.redraw(dag, spreads, self.rng)
-        self.score, self._imputations = self._rescore(self.completion.conditions), self._imputations + 1
+        self.score = self._rescore(self.completion.conditions)
         self.aim_at(target_of(self.score, self._prior))
-        if self._imputations % APART == 0:
-            self.scores.append(self.score)
-        cost = self.completion.operations(len(self.target.scores.matrices))
-        self.state.operations[0] += cost
-        # On a large table one imputation costs many rounds, so the moves get a share of the work in between.
-        self._due = self.operations + cost / 4
+        self.state.operations[0] += self._cost
 
     def sample(self, rounds: int, tally: np.ndarray | None) -> None:
+        """Impute before each round or, on a large table, as often as a third of the budget allows in a first run."""
+        self._period = self._period or max(1, math.ceil(3 * FIRST_ROUNDS * self._cost / self.budget))
         for _ in range(rounds):
-            if self.operations >= self._due:
+            if self._rounds % self._period == 0:
                 self.impute()
+                self.run(SETTLING_ROUNDS)
             self.run(1, tally)
+            self._rounds += 1
+            if self._rounds % APART == 0:
+                self.scores.append(self.score)
