@@ -36,6 +36,7 @@ $defs:
       means: {enum: [auto, shared, per-condition], description: "Whether conditions share their intercepts. Default `auto`, or `shared` under the textbook model."}
       engine: {enum: [auto, exact, sampler], description: "Default `auto`: exact up to 24 variables, and the sampler up to 500."}
       effort: {$ref: "#/$defs/positive", description: Multiplies the work that the sampler may do. Default 1.}
+      shuffle: {type: boolean, description: "Analyse again with the conditions' labels permuted, and say which sure arrows remain."}
       trust_rows: {type: boolean, description: "Skip the adaptive model's checks for wild, repeated and drifting rows."}
       prior:
         description: The BGe prior.

@@ -65,7 +65,8 @@ class Fit:
 def examiner_for(result: Posterior, level: float) -> Examiner:
     """Means are taken as shared only on the user's word. A test that the data chose would lose its level."""
     were_chosen = result.means == "auto" or result.log_bayes_factor is not None
-    return Examiner(result.dataset, level, result.model, "per-condition" if were_chosen else result.means)
+    assert result.measured is not None
+    return Examiner(result.measured, level, result.model, "per-condition" if were_chosen else result.means)
 
 
 def _on_best(verdict: Verdict, dag: Dag) -> str:
@@ -90,7 +91,8 @@ def _on_others(retained: ConfidenceSet | None, exhaustive: bool, mass: float) ->
     if exhaustive:
         kept = f"{len(retained):,}" if len(retained) else "none"
         return [f"The {100 * retained.level:g}% confidence set keeps {kept} of the {count(retained.tested, 'DAG')}."]
-    tested = f"{count(retained.tested, 'most probable DAG')} found, with {mass:.2g} of the posterior"
+    tested = f"{count(retained.tested, 'most probable DAG')} found"
+    tested += "" if np.isnan(mass) else f", with {mass:.2g} of the posterior"
     return [f"Of the {tested}, {len(retained) or 'none'} {'passes' if len(retained) < 2 else 'pass'} the joint test."]
 
 
@@ -116,11 +118,22 @@ def _retained(result: Posterior, examiner: Examiner, likely: np.ndarray) -> Conf
     return over_named(examiner.ratio, examiner.level, "exact", likely)
 
 
+def _untestable(result: Posterior) -> Fit:
+    """Imputed cells follow the very DAG that would be tested."""
+    text = "The fit could not be tested, since too few rows are complete."
+    stated = "There are no confidence statements, for the same reason."
+    return Fit(
+        "untested", text, result.best_graph, None, (), None, False, result.model, result.means, (), None, stated, {}
+    )
+
+
 def check_fit(result: Posterior, likely: np.ndarray, mass: float, level: float) -> Fit:
     """Test the most probable DAG, see whether its failure is that of the model, and make the statements.
 
     `likely` is a stack of probable DAGs, and `mass` their posterior probability, or NaN if that is unknown.
     """
+    if result.measured is None:
+        return _untestable(result)
     examiner, exhaustive = examiner_for(result, level), len(result.names) <= MOST_LISTED
     retained, (statements, stated) = _retained(result, examiner, likely), _statements(result, examiner)
     dag, verdict = best_verdict(result, examiner)
@@ -147,6 +160,8 @@ def check_fit(result: Posterior, likely: np.ndarray, mass: float, level: float) 
         statements, stated = None, "There are no confidence statements, since what they would assume is rejected."
     elif statements is not None and any(fault.kind != "missing edge" for fault in faults):
         stated += " That assumes the model, which the test of fit puts in doubt."
+    if result.imputed_cells:
+        sentences.append(f"These tests use the {result.measured.statistics.rows:,} complete rows.")
     return Fit(
         status=status,
         text=" ".join([*sentences, *examiner.notes]),

@@ -29,6 +29,8 @@ def _data(result: Posterior) -> list[str]:
         f"We analysed {count(data.rows, 'row')} of {len(data.names)} variables in "
         f"{count(len(data.labels), 'condition')}, {design}, using causalrates {__version__}.",
         "The model was a linear Gaussian directed acyclic graph (DAG), without hidden causes or feedback.",
+        f"We took {count(result.imputed_cells, 'missing cell')} to be missing at random, and drew them by data "
+        "augmentation (Tanner and Wong 1987); tests used the complete rows." * bool(result.imputed_cells),
         f"All variables were adjusted for {listed(covariates)}." if covariates else "",
     ]
 

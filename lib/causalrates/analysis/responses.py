@@ -41,13 +41,13 @@ def response_table(result: Posterior, effects: pd.DataFrame, level: float) -> pd
     """A row for each condition with a target and each variable; none if there are no controls to compare with.
 
     The false discovery rate is held at 1 − `level` over all rows but the targets' own.
-    `effects` is as from `Posterior.effects`.
+    Imputed cells follow the graph, so rows that have one are left out. `effects` is as from `Posterior.effects`.
     """
     data, variables = result.statistics, len(result.names)
     treated = np.flatnonzero(data.targets.any(axis=1)).tolist()
-    if len(treated) in (0, len(data.labels)):
+    if len(treated) in (0, len(data.labels)) or result.measured is None:
         return pd.DataFrame(columns=COLUMNS).astype({"is_target": bool, "responds": bool})
-    found, targets = contrasts_of(data.conditions), data.targets[treated]
+    found, targets = contrasts_of(result.measured.statistics.conditions), data.targets[treated]
     p_values, margins = found.p_values, found.errors * stdtrit(found.degrees, (1 + level) / 2)
     q_values = benjamini_hochberg(np.where(targets, np.nan, p_values))
     responds = q_values <= 1 - level

@@ -16,6 +16,7 @@ from causalrates.analysis.ranking import likely_dags
 from causalrates.analysis.residuals import Residuals, residuals_of
 from causalrates.analysis.responses import response_table
 from causalrates.analysis.sensitivity import sensitivity_table
+from causalrates.analysis.shuffle import ShuffleControl, shuffle_control
 from causalrates.analysis.targets import Target, targets_of
 from causalrates.analysis.worth import Tempering, tempering_of
 from causalrates.display import Displayed
@@ -23,6 +24,7 @@ from causalrates.graphs.consensus import compare
 from causalrates.graphs.dags import Dag
 from causalrates.inference.effects import effect_table
 from causalrates.inference.result import Posterior
+from causalrates.progress import Progress, silent
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,6 +45,7 @@ class Analysis(Displayed):
         fit: the test of fit, the confidence set and the statements.
         residuals: those most worth plotting; none if the data came without rows.
         comparison: the edges that are correct, reversed, undirected, false and missed, given a known graph.
+        shuffle: on request, the sure arrows that remain when the labels of the conditions are permuted.
     """
 
     posterior: Posterior
@@ -61,6 +64,7 @@ class Analysis(Displayed):
     fit: Fit
     residuals: list[Residuals]
     comparison: dict[str, list[str]] | None
+    shuffle: ShuffleControl | None
 
     def __repr__(self) -> str:
         stated = [self.fit.stated] * (self.fit.statements is not None)
@@ -79,7 +83,7 @@ class Analysis(Displayed):
     def experiments(self) -> list[str]:
         """In words: what the interventions did, and which to make next."""
         done = wording.on_interventions(self.interventions) + wording.on_responses(self.responses)
-        return done + wording.on_next_targets(self.next_targets, self.links)
+        return done + [str(self.shuffle)] * bool(self.shuffle) + wording.on_next_targets(self.next_targets, self.links)
 
     @property
     def notes(self) -> list[str]:
@@ -116,6 +120,8 @@ def analyse(
     samples: int = defaults.SAMPLES,
     seed: int = defaults.SEED,
     truth: Any = None,
+    shuffle: bool = False,
+    progress: Progress = silent,
 ) -> Analysis:
     """All that `causalrates analyse` reports: the findings, coefficients, experiments and the test of fit.
 
@@ -125,6 +131,8 @@ def analyse(
         samples, seed: of the posterior draws.
         truth: a known graph to score against: a model string, a list of edges, a networkx graph, a labelled
             DataFrame, or a boolean matrix whose row is the cause.
+        shuffle: also run the shuffle control, which takes as long again as `posterior` did.
+        progress: of that control, as in `posterior`.
 
     Returns:
         An `Analysis`, which prints as its findings. docs/report.md gives the methods and their sources.
@@ -159,4 +167,5 @@ def analyse(
         fit=fit,
         residuals=residuals_of(result, fit),
         comparison=comparison,
+        shuffle=shuffle_control(result, seed, progress) if shuffle else None,
     )

@@ -145,7 +145,10 @@ def cautions(result: Posterior) -> list[str]:
             f"the {data.rows:,} rows count as {tempering.effective_rows:,.0f}."
         )
     if always := [data.names[node] for node in np.flatnonzero(data.targets.all(axis=0))]:
-        notes.append(f"Set in every row, so that edges into them show only the prior: {listed(always)}.")
+        notes.append(
+            f"Set in every row, so taken as hard interventions, with edges into them that show only the prior: "
+            f"{listed(always)}. If they were only shifted, do not declare them as targets."
+        )
     if len(data.labels) > 1 and not data.targets.any():
         notes.append("No targets were given, so every condition is taken as observational.")
     if result.means == "per-condition" and result.log_bayes_factor is not None:

@@ -24,6 +24,9 @@ from causalrates.commands.options import KNOWLEDGE, OUT, TABLES, knowledge_setti
 @click.option("--prior-strength", type=float, help="BGe's alpha_w less the number of variables. Default: 2.")
 @click.option("--edge-odds", type=float, help="The prior odds of each edge; below 1 favours sparse graphs.")
 @with_options(KNOWLEDGE)
+@click.option(
+    "--shuffle", is_flag=True, default=None, help="Say which sure arrows remain when the labels are permuted."
+)
 @click.option("--truth", metavar="FILE", help="A known graph to score against.")
 @click.option("--level", type=float, help=f"Of the confidence set and the intervals. Default: {defaults.LEVEL}.")
 @click.option("--samples", type=int, help=f"Posterior draws. Default: {defaults.SAMPLES}.")

@@ -23,6 +23,8 @@ class Pilot:
 
     def __init__(self, posterior: Posterior) -> None:
         self.posterior, self.statistics = posterior, posterior.statistics
+        if posterior.imputed_cells:
+            raise InputError('A pilot\'s imputed cells would count as measured. Fit it with engine="exact".')
         if (columns := len(self.statistics.covariates)) > MOST_COVARIATES:
             raise InputError(
                 f"Plans are limited to {MOST_COVARIATES} columns of covariates, one for each level of a factor, and "

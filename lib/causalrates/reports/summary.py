@@ -27,6 +27,7 @@ def _data(found: Analysis) -> dict[str, Any]:
     return {
         "variables": data.names,
         "rows": data.rows,
+        "imputed_cells": found.posterior.imputed_cells,
         "effective_rows": found.posterior.effective_rows,
         "tempering": found.tempering and asdict(found.tempering),
         "weakest_sure_link": weakest_sure_link(found.posterior),
@@ -47,6 +48,7 @@ def _experiments(found: Analysis) -> dict[str, Any]:
             "no_path": int((responses["disagreement"] == NO_PATH).sum()),
             "no_response": int((responses["disagreement"] == NO_RESPONSE).sum()),
         },
+        "shuffle": found.shuffle and asdict(found.shuffle),
         "next_targets": [asdict(target) for target in found.next_targets],
     }
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from causalrates import defaults
 from causalrates.analysis.result import analyse
-from causalrates.inference.fitting import DEFAULT_MEANS
+from causalrates.inference.fitting import DEFAULT_MEANS, imputes
 from causalrates.inference.limits import engine_for
 from causalrates.progress import Progress, silent
 from causalrates.reports.analysis import analysis_files
@@ -28,12 +28,14 @@ def run_analysis(given: Spec, folder: Path, progress: Progress = silent) -> list
     """Write the results, and return the findings in words. `given` has the keys of an analysis in the config."""
     spec = {**given, **{key: given.get(key, value) for key, value in DEFAULTS.items()}}
     check_folder(folder, "analyse", ANALYSIS_FILES + ANALYSIS_FIGURES, map(Path, input_files(spec)))
-    data = load_data(spec, partial(engine_for, spec.get("engine", "auto")), progress)
+    engine = spec.get("engine", "auto")
+    data = load_data(spec, partial(engine_for, engine), progress, imputes(spec["model"], engine))
     truth = None
     if "truth" in spec:
         truth, notes, _ = matched_graph(Path(spec["truth"]), data.statistics.names, spec)
         data = data.noting(*notes)
-    found = analyse(posterior_of(data, spec, progress), spec["level"], int(spec["samples"]), int(spec["seed"]), truth)
+    result, shuffle = posterior_of(data, spec, progress), spec.get("shuffle", False)
+    found = analyse(result, spec["level"], int(spec["samples"]), int(spec["seed"]), truth, shuffle, progress)
     spec |= {"means": given.get("means", DEFAULT_MEANS[spec["model"]]), "prior": vars(found.posterior.prior)}
     files = analysis_files(found, provenance(spec) | {"inputs": checksums(spec)})
     write_folder(folder, "analyse", files)

@@ -36,10 +36,11 @@ def knowledge_of(spec: Spec, names: Sequence[str]) -> tuple[dict[str, Any], list
     )
 
 
-def load_data(spec: Spec, check: SizeCheck, progress: Progress) -> Dataset:
-    data = load_dataset(spec, check, progress)
+def load_data(spec: Spec, check: SizeCheck, progress: Progress, keep_gaps: bool = False) -> Dataset:
+    data = load_dataset(spec, check, progress, keep_gaps=keep_gaps)
     variables = len(data.statistics.names)
-    if engine_for(spec.get("engine", "auto"), variables) == "exact" and (seconds := seconds_needed(variables)) > 2:
+    is_exact = not data.has_gaps and engine_for(spec.get("engine", "auto"), variables) == "exact"
+    if is_exact and (seconds := seconds_needed(variables)) > 2:
         gigabytes = memory_needed(variables) / 1e9
         progress(f"{variables} variables: expect about {seconds:.0f} s and {gigabytes:.1f} GB.", None)
     return data
