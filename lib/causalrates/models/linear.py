@@ -93,8 +93,9 @@ class Intervention:
     @property
     def label(self) -> str:
         """A short name for tables and messages."""
+        spread = f"±{self.spread:g}" if self.spread else ""
         parts = {
-            "do": [f"{name}={value:g}" for name, value in self.values.items()],
+            "do": [f"{name}={value:g}{spread}" for name, value in self.values.items()],
             "scale": [f"{name}×{scale:g}" for name, scale in self.scales.items()],
             "shift": [f"{name}{shift:+g}" for name, shift in self.shifts.items()],
         }

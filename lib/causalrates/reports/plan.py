@@ -38,12 +38,14 @@ def _opening(result: Plan, labels: list[str]) -> str:
 def plan_findings(result: Plan, labels: list[str]) -> list[str]:
     """The plan in words: what to do, any warnings, and then what to expect. `labels` name the experiments."""
     goal, power = result.goal, result.power
+    is_rare = result.wrong.estimate < 1e-4
+    wrong = f"below {max(result.wrong.upper, 1e-4):.2%}" if is_rare else f"{result.wrong.estimate:.2%}"
     sentences = [
         _opening(result, labels),
         *result.warnings,
         f"Every edge of interest then reaches a probability of {goal.probability:g} in {power.estimate:.1%} of repeats "
         f"(95% Monte Carlo interval {power.lower:.1%} to {power.upper:.1%}).",
-        f"The chance of an equally confident wrong answer is {result.wrong.estimate:.2%}.",
+        f"The chance of an equally confident wrong answer is {wrong}.",
     ]
     if result.pilot_rows:
         sentences.append(
