@@ -44,6 +44,10 @@ def parsed_rows(lines: Iterable[str], separator: str, path: Path, above: int = 0
         raise InputError(f"Row {line + 1} of {path} cannot be read: {error}. Is a quotation mark left open?") from None
 
 
+def _line_count(block: str) -> int:
+    return block.count("\n") + (not block.endswith("\n"))
+
+
 def _blocks(text: IO[str]) -> Iterator[str]:
     while block := text.read(BLOCK_CHARACTERS):
         parts = [block, "" if block.endswith("\n") else text.readline()]
@@ -68,7 +72,7 @@ class Body:
     decimal: str
     has_comments: bool  # False if the rows themselves start with #
 
-    def _regular(self, block: str, lines: int, first: int) -> Chunk | None:
+    def _regular(self, block: str, first: int) -> Chunk | None:
         if self.separator == ALIGNED:
             block = "\n".join(map(_single_spaced, block.split("\n")))
         quoted = '"' in block
@@ -84,13 +88,13 @@ class Body:
             )
             with suppress(pa.ArrowInvalid):
                 table = read_csv(data, reading, parsing, converting)
-                if table.num_rows != lines:
+                if quoted and table.num_rows != _line_count(block):
                     return None
                 columns = [
                     column.to_numpy() if pa.types.is_floating(column.type) else column.combine_chunks()
                     for column in table.columns
                 ]
-                return Chunk(columns, np.arange(lines) + first)
+                return Chunk(columns, np.arange(table.num_rows) + first)
         return None
 
     def _refuse_open_quote(self, row: Sequence[str], line: int) -> None:
@@ -133,6 +137,6 @@ class Body:
                 text.readline()
             first = self.above + 1
             for block in _blocks(text):
-                lines = block.count("\n") + (not block.endswith("\n"))
-                yield self._regular(block, lines, first) or self._irregular(block, first)
-                first += lines
+                chunk = self._regular(block, first)
+                yield chunk or self._irregular(block, first)
+                first += len(chunk.rows) if chunk else _line_count(block)

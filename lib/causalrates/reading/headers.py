@@ -13,6 +13,7 @@ from causalrates.errors import InputError
 
 SAMPLE_ROWS = 1000
 SAMPLE_CELLS = 10_000
+ENOUGH_PROOF = 500  # cells, of a decimal mark
 _NUMERIC = re.compile(r"[+\-−]?[\d.,'’ \xa0\u202f\u2009]*\d[.,]?([eE][+-]?\d+)?")
 _COULD_BE_GROUPED = re.compile(r"[+\-−]?[1-9]\d{0,2}[.,]\d{3}")
 _WHOLE = re.compile(r"[+\-−]?\d{1,3}")
@@ -135,6 +136,8 @@ def _votes(rows: Rows) -> tuple[dict[str, int], dict[int, str]]:
     proven = {".": 0, ",": 0}
     doubtful: dict[int, str] = {}
     for row in rows:
+        if max(proven.values()) >= ENOUGH_PROOF:
+            break
         for column, cell in enumerate(map(str.strip, row)):
             if _COULD_BE_GROUPED.fullmatch(cell):
                 doubtful[column] = doubtful.get(column, cell)
