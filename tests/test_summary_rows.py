@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from causalrates.data import tables
+from causalrates.data.reduction import _watched
 from loading import assert_holds, reduced, written
 
 _rng = np.random.default_rng(3)
@@ -109,8 +110,6 @@ def plain_table(rng):
 
 
 def mistaken(seeds):
-    from causalrates.data.reduction import _watched
-
     selection = tables.Selection(ignore="word")
     frames = ((seed, plain_table(np.random.default_rng(seed))) for seed in seeds)
     return {

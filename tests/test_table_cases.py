@@ -84,6 +84,15 @@ def test_the_command_takes_each_way_on(tmp_path, name, options, variables):
     assert set(pd.read_csv(tmp_path / "out" / "edges.csv", dtype=str)["cause"]) == set(variables.split())
 
 
+def test_units_never_become_the_names(tmp_path):
+    for content in ("a b c\nunit mg s m\n", "id a b c\n\nno. (mg) (s) (m)\n"):
+        with pytest.raises(InputError, match="could both be the header"):
+            written(tmp_path, content + FORTY.to_csv(sep=" ", header=False))
+    data = written(tmp_path, "a,b,c\nmg,,m\n" + FORTY.to_csv(index=False, header=False))
+    assert_holds(data, FORTY)
+    assert "skipped as units" in data.notes[0]
+
+
 def test_two_level_text_is_a_covariate():
     assert read(CASES / "two_levels.csv", adjust=["sex"]).covariates == ("sex=M",)
 

@@ -19,7 +19,7 @@ from causalrates.data.values import labels
 from causalrates.errors import InputError
 
 MOST_CONDITIONS = 10_000
-SizeCheck = Callable[[int], None]
+SizeCheck = Callable[[int], object]
 
 
 class Key(NamedTuple):

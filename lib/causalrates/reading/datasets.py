@@ -18,6 +18,7 @@ from causalrates.reading.covariances import is_triangle, looks_like_covariance, 
 from causalrates.reading.h5ad import h5ad_table
 from causalrates.reading.headers import Layout
 from causalrates.reading.tables import ANNDATA, is_text, open_table, require_file
+from causalrates.reading.text import read_lines
 
 SMALL_FILE, CELL_BYTES = 100_000, 40  # a file with more bytes than these allow is too long to be square
 
@@ -71,6 +72,13 @@ def _covariance(path: Path, layout: Layout, rows: int | None) -> tuple[list[str]
     return stored
 
 
+def _could_be_square(path: Path, width: int) -> bool:
+    """Told without parsing, so that a long table is not parsed twice."""
+    if path.stat().st_size > SMALL_FILE + CELL_BYTES * width**2:
+        return False
+    return not is_text(path) or sum(bool(line.strip(" \t\n,;")) for line in read_lines(path, width + 100)) < width + 50
+
+
 def _table(path: Path, layout: Layout, selection: Selection) -> Table:
     if path.suffix.lower() == ANNDATA:
         return h5ad_table(path, selection)
@@ -79,8 +87,7 @@ def _table(path: Path, layout: Layout, selection: Selection) -> Table:
     if is_text(path) and is_triangle(path, layout):
         raise no_table
     table = open_table(path, layout)
-    could_be_square = path.stat().st_size < SMALL_FILE + CELL_BYTES * len(table.header) ** 2
-    if could_be_square and looks_like_covariance(table):
+    if _could_be_square(path, len(table.header)) and looks_like_covariance(table):
         raise no_table
     return table
 

@@ -102,6 +102,8 @@ def _found_header(rows: Rows, source: str) -> int:
     # The corner above the rows' names may be empty, so it counts for neither of two rivals.
     covered = {index: filled[index] - bool(rows[index][0].strip()) for index in names}
     *rivals, last = [index for index in names if covered[index] == max(covered.values())]
+    if _is_units(rows[last]):  # below R's header, which is one cell short
+        rivals = [index for index in names if index < last and filled[index] >= filled[last] - 1]
     if rivals and (all(filled[rivals[-1] : last]) or _is_units(rows[last])):
         raise InputError(
             f"Rows {rivals[-1] + 1} and {last + 1} of {source} could both be the header. If one holds units or a "
