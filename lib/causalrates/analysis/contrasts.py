@@ -77,6 +77,15 @@ def _between_controls(rows: np.ndarray, gaps: np.ndarray, noise: np.ndarray) -> 
     return noise * np.maximum(excess, max(excess[known].mean(), 0.0) if known.any() else 0.0)
 
 
+def _independent_variables(conditions: Conditions, control: np.ndarray) -> float:
+    """What the variables are worth in that average, given their correlations in the controls."""
+    variables = conditions.targeted.shape[1]
+    scatter = conditions.scatters[control, :variables, :variables].sum(axis=0)
+    deviations = np.sqrt(np.where(scatter.diagonal() > 0, scatter.diagonal(), np.inf))
+    correlations = scatter / deviations / deviations[:, None]
+    return max(np.trace(correlations) ** 2 / max((correlations**2).sum(), 1.0), 1.0)
+
+
 def contrasts_of(conditions: Conditions) -> Contrasts:
     """Welch's comparison with the conditions that have no target, of which there must be some.
 
@@ -86,7 +95,7 @@ def contrasts_of(conditions: Conditions) -> Contrasts:
     means, squares, leverages, rank = _adjusted(conditions, control)
     control_rows, rows = conditions.rows[control], conditions.rows[~control, None]
     shares, kept = control_rows / control_rows.sum(), 1 - rank / (conditions.rows.sum() - len(means) + 1)
-    gaps = means - shares @ means[control]
+    gaps, independent = means - shares @ means[control], _independent_variables(conditions, control)
     with np.errstate(divide="ignore", invalid="ignore"):
         if (control_degrees := (control_rows - 1).sum() * kept) > 0:
             noise = squares[control].sum(axis=0) / control_degrees
@@ -100,7 +109,7 @@ def contrasts_of(conditions: Conditions) -> Contrasts:
         parts = [
             (squares[~control] / own_degrees / rows, own_degrees),
             (noise * borrowed, control_degrees),
-            (np.nan_to_num(drift) * (1 + shares @ shares), max(len(shares) - 1, 1) * gaps.shape[1] ** 0.5),
+            (np.nan_to_num(drift) * (1 + shares @ shares), max(len(shares) - 1, 1) * independent),
         ]
         variances = sum(variance for variance, _ in parts)
         degrees = variances**2 / sum(variance**2 / own for variance, own in parts)  # Satterthwaite's

@@ -72,7 +72,7 @@ def _engine(result: Posterior) -> str:
 
 def methods_paragraph(result: Posterior, level: float, samples: int, seed: int, compared: bool, tested: bool) -> str:
     """`compared` and `tested` say whether there was a comparison with controls, and a test of fit."""
-    reweighted = " for the edges around each link, by reweighting the draws" * (not is_recomputed(result))
+    roughly = ", to first order" * (not is_recomputed(result))
     comparisons = (
         "Each intervention was also compared with the controls by Welch's test, allowing for any variation between "
         f"control conditions, at a false discovery rate of {100 * (1 - level):g}% (Benjamini and Hochberg 1995)."
@@ -84,7 +84,7 @@ def methods_paragraph(result: Posterior, level: float, samples: int, seed: int, 
         f"We report an edge, or a link of either direction, from a probability of {defaults.SURE}.",
         f"Direct coefficients are posterior medians with {100 * level:g}% credible intervals, over those of "
         f"{samples:,} posterior draws (seed {seed}) that had the edge; total effects are averaged over all draws.",
-        f"To assess sensitivity, the prior odds were divided and multiplied by {FACTOR}{reweighted}.",
+        f"To assess sensitivity, the prior odds were divided and multiplied by {FACTOR}{roughly}.",
         comparisons * compared,
         _FIT[result.model] * tested,
     ]

@@ -7,7 +7,7 @@ import numpy as np
 
 from causalrates.analysis.links import Link, ends_of
 from causalrates.analysis.presence import directions_in
-from causalrates.graphs.dags import from_edges
+from causalrates.graphs.dags import Edge, from_edges
 from causalrates.graphs.orientation import Pattern
 from causalrates.inference.draws import ModelDraws
 
@@ -28,11 +28,13 @@ class NextTarget:
     own: tuple[str, ...]
 
 
-def _pattern(causes: np.ndarray, effects: np.ndarray, is_open: np.ndarray, variables: int) -> Pattern:
-    """The summary graph, with a line for each open link that may follow from the direction of another."""
-    graph = from_edges(zip(causes, effects, strict=True), variables)
-    graph[effects[is_open], causes[is_open]] = True
-    pattern = Pattern.of(graph)
+def _pattern(links: Sequence[Link], edges: Sequence[Edge], variables: int) -> Pattern:
+    """The summary graph, with a line for each sure link whose direction may follow from that of another."""
+    doubtful = [edge for link, edge in zip(links, edges, strict=True) if link.certainty != "sure edge"]
+    pattern = Pattern.of(from_edges(edges, variables) | from_edges(doubtful, variables).T)
+    for link, edge in zip(links, edges, strict=True):
+        if not link.is_sure:
+            pattern.drop_line(*edge)
     # If a rule applies already and the link is open nonetheless, the data doubt that rule's premise.
     for a, b in [line for line in pattern.lines_at(range(variables)) if pattern.is_compelled(*line)]:
         pattern.drop_line(a, b)
@@ -40,15 +42,15 @@ def _pattern(causes: np.ndarray, effects: np.ndarray, is_open: np.ndarray, varia
 
 
 def next_targets_of(models: ModelDraws, links: Sequence[Link]) -> list[NextTarget]:
-    """The ends of the open links, best first.
+    """The ends of the sure links whose direction is open, best first.
 
     An intervention shows which way its target's links point, and Meek's rules then direct others
     (He and Geng 2008). The draws say how likely each outcome is.
     """
     causes, effects = ends_of(links, models.names)
-    is_open = np.array([link.is_open for link in links], dtype=bool)
-    pattern, directions = _pattern(causes, effects, is_open, len(models.names)), directions_in(models, links)
     edges, found = list(zip(causes.tolist(), effects.tolist(), strict=True)), []
+    is_open = np.array([link.certainty == "sure link" for link in links], dtype=bool)
+    pattern, directions = _pattern(links, edges, len(models.names)), directions_in(models, links)
     for node in np.union1d(causes[is_open], effects[is_open]).tolist():
         own = np.flatnonzero(is_open & ((causes == node) | (effects == node))).tolist()
         as_bytes = np.ascontiguousarray(directions[:, own]).view(f"V{len(own)}").ravel()

@@ -14,7 +14,7 @@ from causalrates.inference.protocol import GraphPrior
 from causalrates.inference.result import Posterior
 
 FACTOR = 4  # by which the prior odds of an edge are divided and multiplied
-MOST_RECOMPUTED = 14  # variables; with more, two further sums over all DAGs would be felt
+MOST_RECOMPUTED = 16  # variables; with more, two further sums over all DAGs would be felt
 
 
 def is_recomputed(result: Posterior) -> bool:
@@ -31,26 +31,23 @@ def recomputed(result: Posterior, links: Sequence[Link], factor: float) -> tuple
     return edges[causes, effects], edges[effects, causes]
 
 
-def reweighted(models: ModelDraws, links: Sequence[Link], factor: float) -> tuple[np.ndarray, np.ndarray]:
-    """The same from the draws, with only the odds of the edges at the link's two ends multiplied.
+def extrapolated(models: ModelDraws, links: Sequence[Link], factor: float) -> tuple[np.ndarray, np.ndarray]:
+    """The same to first order in log `factor`, from the draws.
 
-    Changing all odds would leave one draw with all the weight, and distant edges hardly bear on a link.
-    The draws only say by how much the weight of each state of the pair changes; its probability is the engine's.
+    The log probability of each state of a pair then moves in proportion to the mean number of edges of the DAGs
+    in that state. Only edges at the pair's two ends are counted: distant ones would add noise and little else.
     """
     causes, effects = ends_of(links, models.names)
     directions, degrees = directions_in(models, links), degrees_in(models)
     other_edges = degrees[:, causes] + degrees[:, effects] - 2 * abs(directions)
-    weights = float(factor) ** (other_edges - np.median(other_edges, axis=0))
+    excess = other_edges - other_edges.mean(axis=0)
+    states = np.array([(link.probability, link.reverse, 1 - link.joined) for link in links]).T
     masses = []
-    for state, probabilities, own_edge in (
-        (1, [link.probability for link in links], factor),
-        (-1, [link.reverse for link in links], factor),
-        (0, [1 - link.joined for link in links], 1.0),
-    ):
-        # One more draw of average weight stands in for a state that is too rare to have been drawn.
-        chosen = directions == state
-        mean_weights = ((weights * chosen).sum(axis=0) + weights.mean(axis=0)) / (chosen.sum(axis=0) + 1)
-        masses.append(np.array(probabilities) * own_edge * mean_weights)
+    for direction, probabilities in zip((1, -1, 0), states, strict=True):
+        chosen = directions == direction
+        # One more draw, an average one, stands in for a state that is too rare to have been drawn.
+        edges = abs(direction) + (excess * chosen).sum(axis=0) / (chosen.sum(axis=0) + 1)
+        masses.append(probabilities * float(factor) ** edges)
     return masses[0] / sum(masses), masses[1] / sum(masses)
 
 
@@ -67,6 +64,6 @@ def sensitivity_table(result: Posterior, models: ModelDraws, links: Sequence[Lin
         elif is_recomputed(result):
             forward, backward = recomputed(result, links, factor)
         else:
-            forward, backward = reweighted(models, links, factor)
+            forward, backward = extrapolated(models, links, factor)
         table[name] = (forward + is_open * backward).clip(0, 1)
     return table.assign(robust=is_sure & (table[["sparser", "denser"]].min(axis=1) >= defaults.SURE))

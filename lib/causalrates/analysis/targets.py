@@ -9,7 +9,7 @@ from causalrates.graphs.dags import Dag
 from causalrates.inference.result import Posterior
 from causalrates.scores.adaptive.targets import LEAST_SCALE
 
-Kind = Literal["hard", "shift", "none", "acted", "unclear", "assumed"]
+Kind = Literal["hard", "shift", "none", "acted", "assumed"]
 
 
 @dataclass(frozen=True)
@@ -21,8 +21,9 @@ class Target:
             deviation. None where there is nothing to compare with.
         hard, shift, none: the probabilities that it was cut from its parents, moved or scaled while it kept them,
             or left as it was.
-        kind: the one of those three that is sure, or "none" if that is likelier than not; "acted" if only that
-            something happened is sure; "unclear"; or "assumed" where the model takes it as hard without asking.
+        kind: the one of those three that is more likely than not; "acted" if hard and shift are only so together,
+            or the target has no parents to tell them apart; "assumed" where the model takes it as hard unchecked.
+        probability: of that `kind`.
         text: the same in words.
     """
 
@@ -33,36 +34,35 @@ class Target:
     shift: float
     none: float
     kind: Kind
+    probability: float
     text: str
 
 
-def _reading(hard: float, shift: float, none: float, has_parents: bool, is_fixed: bool) -> tuple[Kind, str]:
+def _reading(hard: float, shift: float, none: float, has_parents: bool, is_fixed: bool) -> tuple[Kind, float, str]:
     if none > 0.5:
-        return "none", "no effect" if none >= defaults.SURE else "probably no effect"
-    if hard + shift < defaults.SURE:
-        return "unclear", "not surely more than conditions vary anyway"
-    if hard >= defaults.SURE and is_fixed:
-        return "hard", "hard: held at a fixed value"
+        return "none", none, "no effect"
+    if hard > 0.5 and is_fixed:
+        return "hard", hard, "hard: held at a fixed value"
     if not has_parents:  # the two then differ only in what they expect of the spread
-        return "acted", "acted; with no parents to cut, hard and shift cannot be told apart"
-    if hard >= defaults.SURE:
-        return "hard", "hard: cut from its parents"
-    if shift >= defaults.SURE:
-        return "shift", "a shift: it still follows its parents"
-    return "acted", "acted; hard or a shift"
+        return "acted", 1 - none, "acted; with no parents to cut, hard and shift cannot be told apart"
+    if hard > 0.5:
+        return "hard", hard, "hard: cut from its parents"
+    if shift > 0.5:
+        return "shift", shift, "a shift: it still follows its parents"
+    return "acted", 1 - none, "acted, either hard or by a shift"
 
 
 def targets_of(result: Posterior, graph: Dag) -> list[Target]:
     """In the order of the variables. `graph` says which have parents."""
     targets = []
     for name, row in result.interventions.to_dict("index").items():
-        node = result.names.index(name)
-        has_parents = bool(graph[:, node].any())
-        kind, text = _reading(row["hard"], row["shift"], row["none"], has_parents, row["spread"] < LEAST_SCALE)
+        node, chances = result.names.index(name), (row["hard"], row["shift"], row["none"])
+        kind, probability, text = _reading(*chances, bool(graph[:, node].any()), row["spread"] < LEAST_SCALE)
         if result.statistics.targets[:, node].all():
-            kind, text = "assumed", "taken as hard: it is a target in every row"
+            kind, probability, text = "assumed", 1.0, "taken as hard: it is a target in every row"
         elif result.model == "textbook":
-            kind, text = "assumed", "taken as hard by the textbook model"
+            kind, probability, text = "assumed", 1.0, "taken as hard by the textbook model"
         moved, spread = (row[key] if math.isfinite(row[key]) else None for key in ("moved", "spread"))
-        targets.append(Target(name, moved, spread, row["hard"], row["shift"], row["none"], kind, text))
+        hedge = "probably " * (probability < defaults.SURE)
+        targets.append(Target(name, moved, spread, *chances, kind, probability, hedge + text))
     return targets

@@ -56,14 +56,13 @@ def _opening(result: Posterior, sure: Sequence[Link]) -> list[str]:
 
 def _on_the_rest(links: Sequence[Link], sure: int) -> str:
     unsure, wrong = len(links) - sure, expected_false(links)
-    expected = "under 0.1 is" if wrong < 0.095 else f"{wrong:,.{int(wrong < 10)}f} {'is' if wrong < 1.05 else 'are'}"
-    if not unsure:
-        return f"If the model holds, {expected} expected to be false."
-    return (
+    rest = (
         f"The summary graph {'also has' if sure else 'has'} {count(unsure, 'link')} that "
         f"{_agreeing(unsure, 'is', 'are')} only more likely than not. "
-        f"Of {count(len(links), 'link')} in all, {expected} expected to be false if the model holds."
     )
+    expected = "below 0.1" if wrong < 0.095 else f"{wrong:,.{int(wrong < 10)}f}"
+    among = f" among the {len(links):,}" * (len(links) > 1)
+    return f"{rest * bool(unsure)}If the model holds, the expected number of false links{among} is {expected}."
 
 
 def headline(result: Posterior, links: Sequence[Link]) -> list[str]:
@@ -87,14 +86,15 @@ def headline(result: Posterior, links: Sequence[Link]) -> list[str]:
 
 
 def _with_movement(target: Target) -> str:
-    return target.name if target.moved is None else f"{target.name} ({target.moved:+.1f} sd)".replace("(-", "(−")
+    details = [] if target.moved is None else [f"{target.moved:+z.1f} sd".replace("-", "−")]
+    details += [f"probability {target.probability:.2f}"] * (target.probability < defaults.SURE)
+    return f"{target.name} ({'; '.join(details)})" if details else target.name
 
 
 def on_interventions(targets: Sequence[Target]) -> list[str]:
     """The failures first."""
     openings = {
         "none": "The intervention seems to have done nothing to",
-        "unclear": "Not surely changed by the intervention, beyond how conditions vary anyway:",
         "shift": "Shifted, and still following the parents:",
         "hard": "Hard interventions, which cut the target from any parents:",
         "acted": "Changed by the intervention, though hard and shift cannot be told apart:",
@@ -130,7 +130,7 @@ def on_the_prior(links: Sequence[Link], sensitivity: pd.DataFrame) -> list[str]:
 def on_next_targets(ranked: Sequence[NextTarget], links: Sequence[Link]) -> list[str]:
     if not ranked:
         return []
-    total, best = sum(link.is_open for link in links), ranked[0]
+    total, best = sum(link.certainty == "sure link" for link in links), ranked[0]
     equals = [target.name for target in ranked[:3] if round(target.expected, 1) == round(best.expected, 1)]
     settled = "the one open direction" if total == 1 else f"{round(best.expected, 1):g} of the {total} open directions"
     return [f"Intervene next on {' or '.join(equals)}: that is expected to settle {settled}."]
