@@ -154,3 +154,16 @@ def test_unknown_models_and_means_are_refused(rng):
         confidence_set(frame, model="robust")
     with pytest.raises(InputError, match="means must be"):
         confidence_set(frame, means="auto")
+
+
+@pytest.mark.parametrize("level", [0.5, 0.95, 0.999])
+@pytest.mark.parametrize("size", [8, 40])
+def test_three_moments_retain_the_same_dags_as_inversion(rng, monkeypatch, size, level):
+    frame = frame_of(rng, random_weights(rng, 5), [(30, {}), *((size + node, {node: 2.0}) for node in range(5))])
+
+    def retained(most_laws):
+        monkeypatch.setattr("causalrates.confidence.listing.MOST_LAWS", most_laws)
+        return confidence_set(frame, level, "target", trust_rows=True).table.set_index("dag")["p_value"].sort_index()
+
+    exact, quick = retained(10**9), retained(0)
+    assert exact.index.equals(quick.index) and 0 < abs(exact - quick).max() < 0.001

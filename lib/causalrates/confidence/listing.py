@@ -5,9 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from causalrates.confidence.adaptive import AdaptiveRatio
 from causalrates.confidence.ratio import Family, LikelihoodRatio, Outcomes
 from causalrates.confidence.result import Columns, ConfidenceSet
 from causalrates.confidence.scatters import ParentsIn
+from causalrates.confidence.three_moments import is_nearly_gamma, pearson_p_values
 from causalrates.errors import InputError
 from causalrates.graphs.enumeration import all_classes, all_dags, class_keys
 from causalrates.graphs.equivalence import essential_graph
@@ -15,6 +17,9 @@ from causalrates.graphs.knowledge import Knowledge
 from causalrates.graphs.packing import from_parent_masks, packed
 from causalrates.graphs.strings import model_strings
 from causalrates.numerics.jit import kernel
+
+MOST_LAWS = 5000  # that are all inverted. More arise from many targets that are each set to one value.
+NEAR = 0.02  # times √(α (1 − α)): well above the error of a p-value from three moments
 
 
 @kernel
@@ -49,6 +54,18 @@ def _law_codes(test: LikelihoodRatio, families: list[Family]) -> np.ndarray:
     return bits[kind_of.reshape(shape)].sum(axis=1, dtype=np.uint64) + compared
 
 
+def _exact_near_the_level(
+    test: LikelihoodRatio, statistics: np.ndarray, degrees: np.ndarray, laws: np.ndarray, level: float
+) -> Outcomes:
+    """Only p-values that could fall on the wrong side of the level are worth an inversion of their own."""
+    constraints = test.laws.constraints(degrees)[laws]
+    statistics = np.where(constraints > 0, np.maximum(statistics, 0.0), 0.0)
+    p_values = np.where(constraints > 0, pearson_p_values(test.laws, degrees, statistics, laws), 1.0)
+    near = abs(p_values - (1 - level)) < NEAR * np.sqrt(level * (1 - level))
+    p_values[near] = test.laws.p_values(degrees, statistics[near], "exact", laws[near])
+    return Outcomes(statistics, constraints, p_values)
+
+
 def _test_all(test: LikelihoodRatio, dags: np.ndarray, level: float, calibration: str) -> tuple[np.ndarray, Columns]:
     """The rows of `dags`, which are parent masks, that are retained, and their results."""
     every_set = np.arange(1 << test.variables)[:, None] & ~(1 << np.arange(test.variables))
@@ -62,7 +79,12 @@ def _test_all(test: LikelihoodRatio, dags: np.ndarray, level: float, calibration
     laws, distinct = pd.factorize(codes)
     examples = np.empty(len(distinct), dtype=int)
     examples[laws] = candidates
-    found = test.outcomes(statistics, test.degrees_of(families, dags[examples]), laws, calibration, floor=1 - level)
+    degrees = test.degrees_of(families, dags[examples])
+    too_many = isinstance(test, AdaptiveRatio) and calibration == "exact" and len(distinct) > MOST_LAWS
+    if too_many and is_nearly_gamma(test.laws):
+        found = _exact_near_the_level(test, statistics, degrees, laws, level)
+    else:
+        found = test.outcomes(statistics, degrees, laws, calibration, floor=1 - level)
     kept = np.flatnonzero(found.p_value >= 1 - level)
     edges = np.bitwise_count(dags[examples]).sum(axis=1, dtype=int)
     return candidates[kept], _columns(found, edges[laws], kept)
