@@ -30,7 +30,7 @@ def show(*cells: object) -> None:
 
 
 def coverage(replicates: int = 2000) -> None:
-    """Six variables, three targets."""
+    """Six variables, three targets. The tests that are not the default get a quarter of the replicates."""
     worlds = [
         ("Ideal, 12 rows a condition", World(), 12),
         ("Ideal", World(), 200),
@@ -43,12 +43,14 @@ def coverage(replicates: int = 2000) -> None:
     ]
     show("World", *TESTS)
     for index, (name, world, rows) in enumerate(worlds):
-        rng, covered = np.random.default_rng([SEED, index]), np.zeros(len(TESTS))
-        for _ in range(replicates):
+        rng, covered = np.random.default_rng([SEED, index]), []
+        for replicate in range(replicates):
             frame, weights = simulate(world, rng, RandomGraph(6), 3, rows)
-            truth = np.asarray(weights) != 0
-            covered += [len(cr.confidence_set(frame, dags=truth, **COLUMNS, **test)) for test in TESTS.values()]
-        show(name, *covered / replicates)
+            tests = list(TESTS.values())[: None if replicate < replicates // 4 else 1]
+            covered.append(
+                [len(cr.confidence_set(frame, dags=np.asarray(weights) != 0, **COLUMNS, **test)) for test in tests]
+            )
+        show(name, *pd.DataFrame(covered).mean())
 
 
 def holds(table: pd.DataFrame, truth: np.ndarray, names: list[str]) -> np.ndarray:

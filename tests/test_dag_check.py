@@ -88,6 +88,14 @@ def test_more_variables_than_rows(rng, replicates):
     assert found.statistic is None and "jointly" in found.notes[0]
 
 
+def test_one_missing_edge_among_thousands_of_pairs_shows_in_the_p_value(rng):
+    chain = np.eye(120, k=1)
+    frame = pd.DataFrame(rows(rng, 0.5 * chain, 500)).add_prefix("v")
+    frame["v119"] += 0.5 * frame["v3"]
+    found = check_dag(frame, chain != 0, trust_rows=True)
+    assert found.p_value < 1e-10 < 1e-3 < found.joint_p_value and "v119 depends on v3" in found.text
+
+
 def test_what_the_rows_cannot_estimate_is_missing(rng):
     found = check_dag(frame_of(rng, WEIGHTS, [(40, {1: 0.0}), (40, {1: 1.0, 0: 1.0})], spread=1.0), TRUTH, "target")
     assert found.coefficients["coefficient"].isna().tolist() == [True, False, False, False]

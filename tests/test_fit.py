@@ -40,6 +40,7 @@ def test_curvature_is_found_though_a_complete_dag_would_fit(model):
     fit = fit_of(pd.read_csv(CASES / "curved.csv"), model=model)
     assert fit.status == "rejected" and "passes the test" not in fit.text
     assert (fit.faults[0].kind, fit.faults[0].other) == ("curvature", "x")
+    assert model == "textbook" or ("y is curved in x" in fit.text and "w is curved in x" in fit.text)
 
 
 def test_a_complete_dag_passes_no_test(rng):

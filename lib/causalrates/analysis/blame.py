@@ -12,6 +12,7 @@ from causalrates.errors import listed
 from causalrates.graphs.dags import Dag, ancestry
 from causalrates.graphs.equivalence import class_members, essential_graph
 from causalrates.graphs.knowledge import Knowledge
+from causalrates.graphs.notations import edge_matrix
 from causalrates.inference.exact.engine import ExactPosterior
 from causalrates.inference.protocol import GraphPrior
 from causalrates.inference.result import Posterior
@@ -31,10 +32,14 @@ def best_verdict(result: Posterior, examiner: Examiner) -> tuple[Dag, Verdict]:
 
     The members of a class tie in the posterior. But if the noise is not Gaussian, a wrong direction looks curved.
     """
-    best, verdict = result.best_graph, examiner.verdict(result.best_graph)
+    best, equivalents = result.best_graph, (result.statistics.targets, result.knowledge.fixed_directions)
+    if result.curves:  # which direct their edges
+        followers = edge_matrix([(cause, each) for cause, own in result.curves for each in own], result.names, "curves")
+        best = max(_members(best, *equivalents), key=lambda member: (member & followers).sum())
+    verdict = examiner.verdict(best)
     curved = [result.names.index(fault.variable) for fault in verdict.faults if fault.kind == "curvature"]
     threshold = examiner.diagnostics.threshold(examiner.level)
-    for member in _members(best, result.statistics.targets, result.knowledge.fixed_directions) if curved else ():
+    for member in _members(best, *equivalents) if curved else ():
         turned = (member != best).any(axis=0)
         if turned[curved[0]] and all(check.p_value >= threshold for check in examiner.diagnostics.curvature(member)):
             return member, examiner.verdict(member)

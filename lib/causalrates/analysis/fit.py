@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from causalrates.analysis.blame import best_verdict, simplest_faults, with_knowledge_blamed
-from causalrates.confidence.faults import MOST_TOLD, NO_PLACE, Fault, written
+from causalrates.confidence.faults import Fault, in_brief, written
 from causalrates.confidence.guarantees import Statements
 from causalrates.confidence.listing import over_all, over_named
 from causalrates.confidence.residuals import Rows
@@ -81,10 +81,6 @@ def _on_best(verdict: Verdict, dag: Dag) -> str:
     return f"The most probable DAG passes the joint test ({written(verdict.p_value)}), but not the closer checks."
 
 
-def _where(faults: tuple[Fault, ...]) -> list[str]:
-    return [fault.text for fault in faults[:MOST_TOLD]] or [NO_PLACE]
-
-
 def _on_others(retained: ConfidenceSet | None, exhaustive: bool, mass: float) -> list[str]:
     if retained is None or (math.isnan(mass) and not exhaustive):
         return []
@@ -148,12 +144,12 @@ def check_fit(result: Posterior, likely: np.ndarray, mass: float, level: float) 
     if contradicted:
         sentences = [faults[0].text, *([on_best] if verdict.fails else []), OVERSTATED]
     elif curved:  # which the joint test does not see, so that it says nothing of other DAGs
-        sentences = ["The data reject the model.", *_where(faults), OVERSTATED]
+        sentences = ["The data reject the model.", in_brief(faults), OVERSTATED]
     elif all_fail:
-        sentences = ["The data reject the model: no DAG at all passes.", on_best, *_where(faults), OVERSTATED]
+        sentences = ["The data reject the model: no DAG at all passes.", on_best, in_brief(faults), OVERSTATED]
     elif verdict.fails or faults:
         status = "rejected" if listed_fail and mass >= level else "best_rejected"
-        sentences = [on_best, *_where(faults), OVERSTATED, *on_others]
+        sentences = [on_best, in_brief(faults), OVERSTATED, *on_others]
     else:
         status, sentences = "untested" if verdict.p_value is None else "retained", [on_best, *on_others]
     if statements is not None and (contradicted or curved or all_fail):

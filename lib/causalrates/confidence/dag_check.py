@@ -6,7 +6,7 @@ from typing import Any, Unpack
 import pandas as pd
 
 from causalrates import defaults
-from causalrates.confidence.faults import MOST_TOLD, NO_PLACE, Fault, written
+from causalrates.confidence.faults import Fault, in_brief, written
 from causalrates.confidence.models import rows_to_test
 from causalrates.confidence.regressions import additions, coefficients, independences
 from causalrates.confidence.testing import check_level
@@ -17,6 +17,8 @@ from causalrates.data.statistics import Statistics
 from causalrates.data.tables import Selection, TableOptions
 from causalrates.graphs.dags import Dag, as_dag, model_string
 
+CLOSER_WEIGHT = 0.01  # of the closer checks in the p-value, which therefore errs at most 1.01 times as often as it says
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class DagCheck:
@@ -24,10 +26,11 @@ class DagCheck:
 
     Attributes:
         status: "retained", "rejected", or "untested" if the DAG implies nothing that the data could contradict.
-        p_value, statistic, df: of the joint test, as in `confidence_set`. `p_value` is None where there is nothing
-            to test. If no condition has more rows than variables, it is Bonferroni's over `df` separate tests.
-        faults: where the DAG fails, the plainest first. They include curvature and unequal noise, which the joint
-            test does not look at, so a DAG with a large `p_value` can be rejected.
+        p_value: of the DAG, or None if there is nothing to test. It is `joint_p_value`, unless one fault is far
+            plainer than that test can show, as curvature may be, or one missing edge among thousands of pairs.
+        joint_p_value, statistic, df: of the joint test, as in `confidence_set`. If no condition has more rows than
+            variables there is no statistic, and the p-value is Bonferroni's over `df` separate tests.
+        faults: where the DAG fails, the plainest first. One of them is enough to reject it.
         independences: for each pair `a` and `b` without an edge, the t-test that they are independent `given` the
             parents of both: `partial_correlation`, `df`, `p_value` and Holm's `adjusted_p_value`.
         additions: each edge that could be added, the most needed first, with its `coefficient` and its `gain` in
@@ -51,6 +54,7 @@ class DagCheck:
     status: str
     text: str
     p_value: float | None
+    joint_p_value: float | None
     statistic: float | None
     df: int
     faults: tuple[Fault, ...]
@@ -68,16 +72,19 @@ class DagCheck:
         return model_string(self.graph, self.statistics.names)
 
 
-def _in_words(verdict: Verdict) -> str:
-    where = " ".join(fault.text for fault in verdict.faults[:MOST_TOLD]) or NO_PLACE
-    if verdict.p_value is None:
-        opening = "The DAG implies no independence that these data could test"
-        return f"{opening}, but they reject its equations. {where}" if verdict.faults else f"{opening}."
-    if verdict.fails:
-        return f"The data reject the DAG ({written(verdict.p_value)}). {where}"
+def _overall_p_value(verdict: Verdict, kinds: int) -> float | None:
+    closer = [min(fault.p_value * kinds / CLOSER_WEIGHT, 1.0) for fault in verdict.faults]
+    return min(closer if verdict.p_value is None else [verdict.p_value, *closer], default=None)
+
+
+def _in_words(verdict: Verdict, p_value: float | None, level: float) -> str:
+    if p_value is None:
+        return "The DAG implies nothing that these data could test."
+    if p_value < 1 - level:
+        return f"The data reject the DAG ({written(p_value)}). {in_brief(verdict.faults)}"
     if verdict.faults:
-        return f"The DAG passes the joint test ({written(verdict.p_value)}), but closer checks reject it. {where}"
-    return f"The data do not reject the DAG ({written(verdict.p_value)}). Other DAGs may fit as well."
+        return f"The DAG passes as a whole ({written(p_value)}), but fails a closer check. {in_brief(verdict.faults)}"
+    return f"The data do not reject the DAG ({written(p_value)}). Other DAGs may fit as well."
 
 
 def check_dag(
@@ -118,6 +125,7 @@ def check_dag(
     graph = as_dag(dag, dataset.statistics.names)
     examiner = Examiner(rows_to_test(dataset, frame, model, trust_rows), level, model, means)
     data, pooled, verdict = examiner.statistics, examiner.diagnostics.pooled, examiner.verdict(graph)
+    p_value = _overall_p_value(verdict, examiner.diagnostics.kinds)
     return DagCheck(
         statistics=data,
         graph=graph,
@@ -125,8 +133,9 @@ def check_dag(
         model=model,
         means=examiner.means,
         status=verdict.status,
-        text=_in_words(verdict),
-        p_value=verdict.p_value,
+        text=_in_words(verdict, p_value, level),
+        p_value=p_value,
+        joint_p_value=verdict.p_value,
         statistic=verdict.statistic,
         df=verdict.df,
         faults=verdict.faults,

@@ -1,6 +1,6 @@
 """Where a DAG fails to fit, and in what way."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -17,7 +17,6 @@ SIDE_SHARE = 0.2  # of 1 − level: the chance that any of these checks faults a
 MOST_FAULTS = 5  # of each kind
 PARENT_FAVOUR = 1.25  # on the scale of z
 MOST_TOLD = 3  # in a summary
-NO_PLACE = "No one place stands out: that may be chance, or many weak edges."
 
 
 @dataclass(frozen=True)
@@ -47,6 +46,13 @@ def written(p_value: float) -> str:
     ('p = 0.012', 'p < 1e-300')
     """
     return f"p = {p_value:.2g}" if p_value > 1e-300 else "p < 1e-300"
+
+
+def in_brief(faults: Sequence[Fault]) -> str:
+    """The first few. Curvature causes faults of other kinds, which are then not worth telling."""
+    told = [fault for fault in faults if fault.kind == "curvature"] or faults
+    nowhere = "No one place stands out: that may be chance, or many weak edges."
+    return " ".join(fault.text for fault in told[:MOST_TOLD]) or nowhere
 
 
 def _sentence(kind: Kind, variable: str, other: str | None, there: str, against: str, larger: bool) -> str:
@@ -122,10 +128,14 @@ class Diagnostics:
             checks["intervention"] = _adjusted(cut_checks(self.statistics, self.within, dag))
         return checks
 
+    @property
+    def kinds(self) -> int:
+        """How many kinds of fault are looked for."""
+        return 4 + (self.means != "per-condition") + (self.model == "textbook")
+
     def threshold(self, level: float) -> float:
         """The adjusted p-value below which one check alone faults a DAG."""
-        kinds = 4 + (self.means != "per-condition") + (self.model == "textbook")
-        return SIDE_SHARE * (1 - level) / kinds
+        return SIDE_SHARE * (1 - level) / self.kinds
 
     def faults(self, dag: Dag, level: float, rejected: bool) -> list[Fault]:
         """At most one of a kind for each node, the plainest first, but curvature before all: it mimics the others.

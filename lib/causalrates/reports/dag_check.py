@@ -23,8 +23,8 @@ def dag_check_files(found: DagCheck, record: Mapping[str, Any]) -> dict[str, str
     data = found.statistics
     tables: dict[str, pd.DataFrame] = {name: getattr(found, name) for name in MOST_SHOWN}
     summary = {
-        **{key: getattr(found, key) for key in ("status", "text", "p_value", "statistic", "df", "dag", "notes")},
-        **{key: getattr(found, key) for key in ("level", "model", "means")},
+        **{key: getattr(found, key) for key in ("status", "text", "p_value", "joint_p_value", "statistic", "df")},
+        **{key: getattr(found, key) for key in ("dag", "notes", "level", "model", "means")},
         "variables": data.names,
         "rows": data.rows,
         "conditions": [
