@@ -20,7 +20,11 @@ SLURM = ["--workflow-profile", str(ROOT / "profiles" / "slurm"), "--slurm-init-s
 CANCEL_ONE = """
 (until job=$(squeue --noheader --states running --format %i | head -1); [ -n "$job" ]; do sleep 0.2; done
  scancel "$job"; echo "cancelled $job") &
+watcher=$!
 "$@"
+status=$?
+kill "$watcher" 2>/dev/null
+exit "$status"
 """
 
 
