@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from causalrates.errors import InputError
-from causalrates.graphs.dags import Dag, require_acyclic
+from causalrates.graphs.dags import Dag, as_dag, require_acyclic
 from causalrates.names import locate
 
 
@@ -208,9 +208,9 @@ class LinearModel:
         return cls.from_edges(spec["variables"], edges, spec.get("variances"), spec.get("means"))
 
     @classmethod
-    def with_signal(cls, dag: Dag, names: Sequence[str], signal: float) -> "LinearModel":
-        """Every edge has the same weight, and the noise has unit variance."""
-        return cls(tuple(names), dag * signal, np.ones(len(names)))
+    def with_signal(cls, dag: Any, names: Sequence[str], signal: float) -> "LinearModel":
+        """From a DAG in any notation. Every edge has the weight `signal`, and the noise has unit variance."""
+        return cls(tuple(names), as_dag(dag, names) * signal, np.ones(len(names)))
 
     @property
     def dag(self) -> Dag:
