@@ -17,7 +17,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from causalrates import InputError, Statistics, analyse, posterior
+from causalrates import (
+    InputError,
+    LinearModel,
+    Statistics,
+    analyse,
+    check_dag,
+    confidence_set,
+    plan,
+    posterior,
+    statements,
+)
 from causalrates.figures.graph_layout import lay_out
 from causalrates.figures.heat_maps import causal_order
 from causalrates.reports.analysis import analysis_files
@@ -132,3 +142,17 @@ def test_a_report_on_200_variables_stays_small_and_gives_standard_errors(rng):
     files = files_of(analyse(posterior(frame, effort=0.1)))
     assert len(files["report.html"]) < 1e6 and json.loads(files["summary.json"])["best_probability"] is None
     assert files["edges.csv"].startswith("cause,effect,probability,standard_error\n")
+
+
+def test_the_other_results_are_plotted_and_shown(rng):
+    frame = frame_of(rng, np.eye(3, k=1), [(300, {}), (300, {0: 2.0})])
+    model = LinearModel.from_edges("ab", [("a", "b", 1.0)])
+    results = {
+        "Missing": check_dag(frame, "[a][b|a][c]", "target"),
+        "Certain": statements(frame, "target"),
+        "a → b": confidence_set(frame, target="target"),
+        "The plan": plan(model, [{"cost": 1}, {"target": "a", "value": 2, "cost": 2}]),
+    }
+    for words, result in results.items():
+        image = re.search('base64,([^"]+)', result._repr_html_())[1]
+        assert words in result.plot().svg and base64.b64decode(image).decode() == result.plot().svg

@@ -44,7 +44,7 @@ def _reading(hard: float, shift: float, none: float, has_parents: bool, is_fixed
     if hard > 0.5 and is_fixed:
         return "hard", hard, "hard: held at a fixed value"
     if not has_parents:  # the two then differ only in what they expect of the spread
-        return "acted", 1 - none, "acted; with no parents to cut, hard and shift cannot be told apart"
+        return "acted", 1 - none, "acted; without parents, hard and shift are alike"
     if hard > 0.5:
         return "hard", hard, "hard: cut from its parents"
     if shift > 0.5:

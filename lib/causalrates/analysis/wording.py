@@ -16,7 +16,7 @@ from causalrates.errors import count, listed
 from causalrates.inference.result import Posterior
 
 STRONG = 0.5  # data that can make no weaker correlation sure tell almost nothing
-MOST_NAMED = 6  # in a sentence that is not the list of findings
+MOST_LISTED, MOST_NAMED = 12, 6  # in a list that is whole, and in one that gives examples
 
 
 def _agreeing(number: int, one: str, several: str) -> str:
@@ -65,14 +65,19 @@ def _on_the_rest(links: Sequence[Link], sure: int) -> str:
     return f"{rest * bool(unsure)}If the model holds, the expected number of false links{among} is {expected}."
 
 
+def _some(links: Sequence[Link]) -> str:
+    """A long list would hide the rest of the headline."""
+    return listed(links) if len(links) <= MOST_LISTED else f"{len(links):,}, such as {listed(links[:MOST_NAMED])}"
+
+
 def headline(result: Posterior, links: Sequence[Link]) -> list[str]:
     """Only what is sure counts as a finding."""
     sure, weakest = [link for link in links if link.is_sure], weakest_sure_link(result)
     sentences = [*_unconverged(result), *_opening(result, sure)]
     if arrows := [link for link in sure if not link.is_open]:
-        sentences.append(f"With a sure direction: {listed(arrows)}.")
+        sentences.append(f"With a sure direction: {_some(arrows)}.")
     if lines := [link for link in sure if link.is_open]:
-        sentences.append(f"With the direction open: {listed(lines)}.")
+        sentences.append(f"With the direction open: {_some(lines)}.")
     reach = f"a link needs a partial correlation of about {weakest:.2g} to be sure"
     if weakest > STRONG:
         verdict = "Weaker links are missed" if sure or result.curves else "These data tell almost nothing"
@@ -96,7 +101,7 @@ def on_interventions(targets: Sequence[Target]) -> list[str]:
     openings = {
         "none": "The intervention seems to have done nothing to",
         "shift": "Shifted, and still following the parents:",
-        "hard": "Hard interventions, which cut the target from any parents:",
+        "hard": "Cut from any parents by a hard intervention:",
         "acted": "Changed by the intervention, though hard and shift cannot be told apart:",
         "assumed": "Taken as hard interventions, without a check:",
     }
@@ -108,7 +113,7 @@ def on_responses(responses: pd.DataFrame) -> list[str]:
     """Where the plain comparison with the controls and the posterior disagree."""
     sentences = []
     for kind, words, meaning in (
-        (NO_PATH, "without a likely path from the target", "a missed edge, a batch, or a reagent with other targets"),
+        (NO_PATH, "without a likely path from the target", "a missed edge, a batch, an off-target effect, or chance"),
         (NO_RESPONSE, "far below what a sure path predicts", "an edge that points the wrong way, or a batch"),
     ):
         if len(found := responses[responses["disagreement"] == kind]):
@@ -132,7 +137,9 @@ def on_next_targets(ranked: Sequence[NextTarget], links: Sequence[Link]) -> list
         return []
     total, best = sum(link.certainty == "sure link" for link in links), ranked[0]
     equals = [target.name for target in ranked[:3] if round(target.expected, 1) == round(best.expected, 1)]
-    settled = "the one open direction" if total == 1 else f"{round(best.expected, 1):g} of the {total} open directions"
+    settled = f"{round(best.expected, 1):g} of the {total} open directions"
+    if round(best.expected, 1) == total:
+        settled = _agreeing(total, "the one open direction", "every open direction")
     return [f"Intervene next on {' or '.join(equals)}: that is expected to settle {settled}."]
 
 

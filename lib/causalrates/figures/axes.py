@@ -15,7 +15,7 @@ Sample = Callable[[float, float], Sequence[Mark]]  # draws itself from a left ed
 
 
 def number(value: float) -> str:
-    return f"{value + 0.0:g}".replace("-", "−")
+    return f"{value:z,.10g}".replace("-", "−")
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Scale:
 
 def x_axis(scale: Scale, y: float, label: str, grid_to: float | None = None) -> list[Mark]:
     """It takes 38 pixels below `y`."""
-    ticks = scale.ticks(36)
+    ticks = scale.ticks(max(36, text_width(number(round(scale.high)), SMALL) + 20))
     marks: list[Mark] = []
     if grid_to is not None:
         marks.append(Shape("".join(line((scale(tick), y), (scale(tick), grid_to)) for tick in ticks), FAINT, width=0.6))

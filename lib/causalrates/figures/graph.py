@@ -1,13 +1,11 @@
-"""The summary graph, with its signs, its targets and a key."""
+"""A graph, with its signs, its targets and a key."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from causalrates.analysis.links import Link
-from causalrates.analysis.targets import Target
-from causalrates.errors import count, listed
 from causalrates.figures.axes import SAMPLE, Sample, add_key
 from causalrates.figures.drawing import (
     BLUE,
@@ -28,18 +26,34 @@ from causalrates.figures.drawing import (
 )
 from causalrates.figures.graph_layout import STUB, lay_out
 
-MOST_WITH_UNSURE = 15  # links; with more, only the sure ones are drawn
-MOST_DRAWN, DRAWN_OF_MANY = 60, 40  # sure links
+MOST_DRAWN, DRAWN_OF_MANY = 60, 30  # edges: up to which a graph can be read, and how many of a larger one to show
 
 
-def _edge(points: np.ndarray, along: np.ndarray, sign: float, sure: bool, arrow: bool, tip: str = "") -> list[Mark]:
+class Meanings(NamedTuple):
+    """What the key calls each style of edge."""
+
+    arrow: str
+    line: str = ""
+    dashed: str = ""
+
+
+class Stroke(NamedTuple):
+    """How an edge looks. Its sign is 0 where none is known."""
+
+    sign: float = 0.0
+    solid: bool = True
+    arrow: bool = True
+
+
+def _edge(points: np.ndarray, along: np.ndarray, stroke: Stroke, tip: str = "") -> list[Mark]:
     """A chain of curves and then a stub, which is an arrowhead or more of the line."""
-    colour = VERMILION if sign < 0 else BLUE if sign > 0 else GREY
+    colour = VERMILION if stroke.sign < 0 else BLUE if stroke.sign > 0 else GREY
     end, side = points[-1] + STUB * along, 3.6 * along[::-1]
     triples = (" ".join(f"{x:.1f},{y:.1f}" for x, y in triple) for triple in points[1:].reshape(-1, 3, 2))
-    steps = line(points[0]) + "".join(f"C{triple}" for triple in triples) + f"L{end[0]:.1f},{end[1]:.1f}" * (not arrow)
-    marks: list[Mark] = [Shape(steps, colour, width=1.6 if sure else 1.0, dashed=not sure, tip=tip)]
-    if arrow:
+    steps = line(points[0]) + "".join(f"C{triple}" for triple in triples)
+    steps += f"L{end[0]:.1f},{end[1]:.1f}" * (not stroke.arrow)
+    marks: list[Mark] = [Shape(steps, colour, width=1.6 if stroke.solid else 1.0, dashed=not stroke.solid, tip=tip)]
+    if stroke.arrow:
         marks.append(Shape(line(points[-1] + side, end, points[-1] - side) + "Z", fill=colour))
     return marks
 
@@ -69,66 +83,46 @@ def _box(left: float, middle: float, width: float, height: float, kind: str | No
     return [Shape(steps, INK if kind else GREY, YELLOW if acted else WHITE, 1.7 if kind else 0.9, kind == "none", tip)]
 
 
-def _edge_sample(sign: float, sure: bool, arrow: bool, x: float, y: float) -> list[Mark]:
+def _edge_sample(stroke: Stroke, x: float, y: float) -> list[Mark]:
     points = np.array([(x, y), (x, y), (x + SAMPLE - STUB, y), (x + SAMPLE - STUB, y)])
-    return _edge(points, np.array([1.0, 0.0]), sign, sure, arrow) + (_minus(x + 11, y) if sign < 0 else [])
+    return _edge(points, np.array([1.0, 0.0]), stroke) + (_minus(x + 11, y) if stroke.sign < 0 else [])
 
 
-def _key(links: Sequence[Link], signs: Sequence[float], kinds: Sequence[str | None]) -> list[tuple[Sample, str]]:
-    entries: list[tuple[bool, Sample, str]] = [
-        (any(sign > 0 for sign in signs), partial(_edge_sample, 1, True, False), "Positive"),
-        (any(sign < 0 for sign in signs), partial(_edge_sample, -1, True, False), "Negative"),
-        (any(link.certainty == "sure edge" for link in links), partial(_edge_sample, 0, True, True), "Sure edge"),
-        (
-            any(link.certainty == "sure link" for link in links),
-            partial(_edge_sample, 0, True, False),
-            "Sure link, direction open",
-        ),
-        (any(not link.is_sure for link in links), partial(_edge_sample, 0, False, False), "Not sure"),
-        (any(kind not in (None, "none") for kind in kinds), lambda x, y: _box(x + 6, y, 24, 12, "hard"), "Target"),
-        ("none" in kinds, lambda x, y: _box(x + 6, y, 24, 12, "none"), "Target, no effect seen"),
+def _key(strokes: Collection[Stroke], kinds: Collection[str | None], meanings: Meanings) -> list[tuple[Sample, str]]:
+    """Of what is drawn, and no more."""
+    styles = [
+        (any(each.sign > 0 for each in strokes), Stroke(1, arrow=False), "Positive"),
+        (any(each.sign < 0 for each in strokes), Stroke(-1, arrow=False), "Negative"),
+        (any(each.solid and each.arrow for each in strokes), Stroke(), meanings.arrow),
+        (any(each.solid and not each.arrow for each in strokes), Stroke(arrow=False), meanings.line),
+        (any(not each.solid for each in strokes), Stroke(solid=False, arrow=False), meanings.dashed),
     ]
-    return [(sample, label) for used, sample, label in entries if used]
-
-
-def _chosen(links: Sequence[Link], weights: Mapping[Link, float]) -> tuple[list[Link], str]:
-    """As many as can be read, and a sentence on which they are."""
-    sure = [link for link in links if link.is_sure]
-    if len(links) <= MOST_WITH_UNSURE:
-        return list(links), "Pairs that are more likely joined than not."
-    if not sure:
-        return list(links[:MOST_WITH_UNSURE]), f"The {MOST_WITH_UNSURE} likeliest of {len(links)} links. None is sure."
-    if len(sure) <= MOST_DRAWN:
-        others = f", without the {len(links) - len(sure)} that are only more likely than not" * (len(links) > len(sure))
-        return sure, f"The {count(len(sure), 'sure link')}{others}."
-    strongest = sorted(sure, key=lambda link: -abs(weights[link]))[:DRAWN_OF_MANY]
-    return strongest, f"Only the {DRAWN_OF_MANY} strongest of the {len(sure):,} sure links; the heat map has them all."
+    key: list[tuple[Sample, str]] = [(partial(_edge_sample, style), label) for used, style, label in styles if used]
+    if set(kinds) - {None, "none"}:
+        key.append((lambda x, y: _box(x + 6, y, 24, 12, "hard"), "Target"))
+    if "none" in kinds:
+        key.append((lambda x, y: _box(x + 6, y, 24, 12, "none"), "Target, no effect seen"))
+    return key
 
 
 def graph_drawing(
-    names: Sequence[str], links: Sequence[Link], standardised: Sequence[float], targets: Sequence[Target]
+    title: str, strokes: Mapping[tuple[str, str], Stroke], kinds: Mapping[str, str], meanings: Meanings
 ) -> Drawing:
-    """`standardised` has each link's coefficient, which gives its sign."""
-    if not links:
-        words = "No pair is more likely joined than not."
-        return Drawing("The summary graph", text_width(words) + 20, 30, [Text(10, 15, words)])
-    weights = dict(zip(links, np.nan_to_num(standardised).tolist(), strict=True))
-    shown, which = _chosen(links, weights)
-    widths = {name: max(text_width(shortened(name)) + 14, 34) for name in names}
-    layout, along = lay_out([(link.cause, link.effect) for link in shown], widths)
-    drawing = Drawing("The summary graph", *layout.size)
-    for link in reversed(shown):  # the surest on top
-        points = layout.curves[link.cause, link.effect]
-        drawing.add(*_edge(points, along, weights[link], link.is_sure, not link.is_open, f"{link}: {link.claim:.2f}"))
-    courses = [_course(layout.curves[link.cause, link.effect]) for link in shown]
-    for index in (index for index, link in enumerate(shown) if weights[link] < 0):
-        drawing.add(*_minus(*_clearest(courses, index)))
-    kinds = {target.name: target.kind for target in targets}
+    """`strokes` are by (cause, effect), and have no cycle. `kinds` says what was done to each target."""
+    if not strokes:
+        return Drawing(title, 160, 30, [Text(10, 15, "There is no link to draw.")])
+    widths = {name: max(text_width(shortened(name)) + 14, 34) for edge in strokes for name in edge}
+    layout, along = lay_out(list(strokes), widths)
+    drawing = Drawing(title, *layout.size)
+    for edge, stroke in reversed(list(strokes.items())):  # the first on top
+        drawing.add(*_edge(layout.curves[edge], along, stroke, (" → " if stroke.arrow else " – ").join(edge)))
+    courses = [_course(layout.curves[edge]) for edge in strokes]
+    for index, stroke in enumerate(strokes.values()):
+        if stroke.sign < 0:
+            drawing.add(*_minus(*_clearest(courses, index)))
     for name, (x, y) in layout.centres.items():
         width, height = layout.boxes[name]
         drawing.add(*_box(x - width / 2, y, width, height, kinds.get(name), name))
         drawing.add(Text(x, y, shortened(name), "middle", tip=name * (shortened(name) != name)))
-    add_key(drawing, _key(shown, [weights[link] for link in shown], [kinds.get(name) for name in layout.centres]))
-    linked = {end for link in links for end in (link.cause, link.effect)}
-    alone = [name for name in names if name not in linked]
-    return drawing.captioned(which, f"Without any link: {listed(alone)}." if alone else "")
+    add_key(drawing, _key(strokes.values(), [kinds.get(name) for name in widths], meanings))
+    return drawing

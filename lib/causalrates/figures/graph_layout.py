@@ -77,7 +77,7 @@ def _placed(found: Layers, widths: Mapping[str, float], downwards: bool, airy: f
 def _shelved(parts: Sequence[Layout]) -> Layout:
     """Side by side, in as many rows as it takes."""
     whole, corner = Layout(np.zeros(2)), np.array([MARGIN, MARGIN], dtype=float)
-    widest = max(0.75 * WIDEST, *(part.size[0] + MARGIN for part in parts))
+    widest = max(WIDEST - MARGIN, *(part.size[0] + MARGIN for part in parts))
     for part in parts:
         if corner[0] + part.size[0] > widest:
             corner = np.array([MARGIN, whole.size[1]])

@@ -153,7 +153,7 @@ def response_map(responses: pd.DataFrame, names: Sequence[str], graph: Dag, leve
         return responses[column].to_numpy().reshape(-1, len(names))
 
     own, responds, order = matrix("is_target"), matrix("responds"), causal_order(graph)
-    busiest = [set(np.argsort(-responds.sum(axis), kind="stable")[:MOST_RESPONSES].tolist()) for axis in (1, 0)]
+    busiest = [set(np.argsort(-(responds | own).sum(axis), kind="stable")[:MOST_RESPONSES].tolist()) for axis in (1, 0)]
     rows = [row for row in np.argsort(own[:, order].argmax(axis=1), kind="stable").tolist() if row in busiest[0]]
     columns = [column for column in order if column in busiest[1]]
     shown, labels = np.ix_(rows, columns), matrix("condition")[rows, 0].tolist()
@@ -171,5 +171,6 @@ def response_map(responses: pd.DataFrame, names: Sequence[str], graph: Dag, leve
     return drawing.captioned(
         "Each intervention against the controls. Targets are coloured, and so are the other variables that respond "
         f"at a false discovery rate of {100 * (1 - level):g}%.",
-        f"These are the {MOST_RESPONSES} conditions and variables with most responses." * (changes.size < own.size),
+        f"Of many conditions or variables, the {MOST_RESPONSES} that changed most often are shown."
+        * (changes.size < own.size),
     )

@@ -9,13 +9,20 @@ import pandas as pd
 from causalrates.analysis import wording
 from causalrates.analysis.links import summary_graph
 from causalrates.analysis.result import Analysis
+from causalrates.confidence.dag_check import DagCheck
+from causalrates.confidence.guarantees import Statements
+from causalrates.confidence.result import ConfidenceSet
 from causalrates.errors import InputError, suggestion
 from causalrates.figures.analysis import Figures, analysis_figures, posterior_figures
+from causalrates.figures.confidence import certain_graph, checked_graph, sparsest_class
 from causalrates.figures.drawing import Drawing
+from causalrates.figures.power import power_plot
 from causalrates.inference.result import Posterior
+from causalrates.planning.result import Plan
 from causalrates.reports.pages import page
+from causalrates.reports.plan import plan_findings
 
-MOST_ROWS = 30
+MOST_ROWS, MOST_CLASSES = 30, 10
 
 
 @singledispatch
@@ -25,6 +32,10 @@ def figures_of(result: object) -> Figures:
 
 figures_of.register(Posterior, posterior_figures)
 figures_of.register(Analysis, analysis_figures)
+figures_of.register(ConfidenceSet, lambda kept: {"graph": lambda: sparsest_class(kept)})
+figures_of.register(Statements, lambda found: {"graph": lambda: certain_graph(found)})
+figures_of.register(DagCheck, lambda found: {"graph": lambda: checked_graph(found)})
+figures_of.register(Plan, lambda plan: {"power": lambda: power_plot(plan)})
 
 
 def plot(result: object, kind: str | None) -> Drawing:
@@ -61,3 +72,25 @@ def _analysis(found: Analysis) -> str:
     columns = ["cause", "effect", "certainty", "probability", "reverse", "coefficient", "lower", "upper", "r_squared"]
     findings, drawing = found.findings, plot(found, "graph") if found.links else None
     return _cell(findings, repr(found).splitlines()[len(findings) :], drawing, found.table[columns])
+
+
+@as_html.register
+def _confidence_set(kept: ConfidenceSet) -> str:
+    # The first classes, since finding the minimal ones can take long.
+    return _cell([], [repr(kept)], plot(kept, None) if len(kept) else None, kept.first_classes(MOST_CLASSES))
+
+
+@as_html.register
+def _statements(found: Statements) -> str:
+    return _cell([], [repr(found)], plot(found, None) if len(found.certain) else None, found.certain.iloc[:, :3])
+
+
+@as_html.register
+def _dag_check(found: DagCheck) -> str:
+    return _cell([], [found.text, *found.notes], plot(found, None), found.coefficients)
+
+
+@as_html.register
+def _plan(plan: Plan) -> str:
+    labels = [f"do({target})" if isinstance(target, str) and target else "observe" for target in plan.table["target"]]
+    return _cell(plan_findings(plan, labels), [], plot(plan, None) if len(plan.curve) > 1 else None, plan.table)
