@@ -15,13 +15,14 @@ from causalrates.data.dataset import Dataset
 from causalrates.data.reduction import dataset_of
 from causalrates.data.statistics import Statistics
 from causalrates.data.tables import Selection, TableOptions
+from causalrates.display import Displayed
 from causalrates.graphs.dags import Dag, as_dag, model_string
 
 CLOSER_WEIGHT = 0.01  # of the closer checks in the p-value, which therefore errs at most 1.01 times as often as it says
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class DagCheck:
+class DagCheck(Displayed):
     """The result of `check_dag`. It prints as its findings.
 
     Attributes:

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from causalrates.display import Displayed
 from causalrates.errors import count, listed
 
 SYMBOLS = {"adjacent": "–", "edge": "→", "ancestor": "⇝"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Statements:
+class Statements(Displayed):
     """What holds whenever the true DAG is retained. All of it holds at once, with probability at least `level`.
 
     Attributes:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from causalrates.data.statistics import Statistics
+from causalrates.display import Displayed
 from causalrates.errors import InputError
 from causalrates.graphs.dags import ancestry
 from causalrates.graphs.equivalence import describe, essential_graph, separated_by
@@ -20,7 +21,7 @@ Columns = dict[str, np.ndarray]  # statistic, df, p_value and edges
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ConfidenceSet:
+class ConfidenceSet(Displayed):
     """The result of `confidence_set`: the DAGs that the data do not reject.
 
     Tables go class by class, with the fewest edges first and then the largest p-value. The set holds the true DAG

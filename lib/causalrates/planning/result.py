@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from causalrates.display import Displayed
+
 
 class Chance(NamedTuple):
     """A share of replicates with its 95% Monte Carlo interval."""
@@ -32,7 +34,7 @@ class Goal:
 
 
 @dataclass(frozen=True)
-class Plan:
+class Plan(Displayed):
     """The result of `plan`. Every chance is measured on replicates that played no part in choosing the counts.
 
     Attributes:

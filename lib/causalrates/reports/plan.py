@@ -85,7 +85,7 @@ def plan_files(result: Plan, labels: list[str], findings: list[str], record: Map
         "alternatives": _records(result.alternatives),
         **record,
     }
-    plot = base64.b64encode(power_plot(result)).decode() if len(result.curve) > 1 else None
+    plot = base64.b64encode(power_plot(result).svg.encode()).decode() if len(result.curve) > 1 else None
     report = page("plan", summary=summary, labels=labels, plot=plot)
     files = {"report.html": report, "summary.json": as_json(summary)}
     return files | {"plan.csv": as_csv(result.table), "power.csv": as_csv(result.curve)}
