@@ -71,7 +71,7 @@ def test_using_the_rows_halves_the_errors_of_dropping_them():
         rng = np.random.default_rng([1414, seed])
         frame, weights = simulate(World(missing=0.1), rng, graph=RandomGraph(15), targets=0, rows=100)
         for engine in ("auto", "exact"):
-            result = posterior(frame, "target", "condition", engine=engine)
+            result = posterior(frame, "target", "condition", engine=engine, effort=0.2)
             records.append((engine, shd(result.edges, weights), *sure_edges(result.edges, weights), result.converged))
     means = pd.DataFrame(records, columns=["engine", "shd", "sure", "wrong", "converged"]).groupby("engine").mean()
     print(means)

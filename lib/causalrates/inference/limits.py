@@ -23,7 +23,7 @@ def engine_for(engine: str, variables: int, conditions: int = 1, targets: int = 
     """ "exact" or "sampler". Reading calls this as it goes, so that it can stop at the first chunk."""
     if engine not in ENGINES:
         raise InputError(f"engine must be one of {', '.join(ENGINES)}, not {engine!r}.")
-    fits = variables <= exact.MOST_EXACT and exact.memory_needed(variables) <= granted_memory()
+    fits = variables <= exact.MOST_EXACT and exact.fits_in_memory(variables)
     if engine == "exact" or (engine == "auto" and fits):
         exact.require_feasible(variables)
         return "exact"

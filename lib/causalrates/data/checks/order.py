@@ -11,6 +11,8 @@ HARMFUL_AUTOCORRELATION = 0.5  # in two series, it makes the variance of their c
 
 def _counts_rows(column: np.ndarray) -> bool:
     """Whether nearly all steps between sorted values are one size, or no whole number stands twice in a dense range."""
+    if np.ptp(column) ** 2 > 30 * column.var():  # 12 for evenly spread values, and far more for a bell
+        return False
     steps = np.diff(np.sort(column))
     usual = np.median(steps)
     if usual > 0 and np.mean(abs(steps - usual) <= 1e-6 * usual) >= 0.9:

@@ -16,6 +16,11 @@ def seconds_needed(variables: int) -> float:
     return 1.2e-9 * 3**variables + 5e-8 * variables * 2**variables
 
 
+def fits_in_memory(variables: int) -> bool:
+    # Asking for the limit takes longer than a small sum does.
+    return memory_needed(variables) < 1e8 or memory_needed(variables) <= granted_memory()
+
+
 def require_feasible(variables: int) -> None:
     way_out = 'Choose fewer with --columns (columns=), or use --engine sampler (engine="sampler").'
     if variables > MOST_EXACT:
@@ -23,8 +28,8 @@ def require_feasible(variables: int) -> None:
             f"At least {variables} columns vary, and the exact posterior is limited to {MOST_EXACT} variables: "
             f"each one more triples the time and doubles the memory. {way_out}"
         )
-    if memory_needed(variables) > (memory := granted_memory()):
+    if not fits_in_memory(variables):
         raise InputError(
             f"{variables} variables need {memory_needed(variables) / 1e9:.1f} GB, and this machine or job has "
-            f"{memory / 1e9:.1f} GB. {way_out}"
+            f"{granted_memory() / 1e9:.1f} GB. {way_out}"
         )
