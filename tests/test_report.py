@@ -150,7 +150,7 @@ def test_the_other_results_are_plotted_and_shown(rng):
     results = {
         "Missing": check_dag(frame, "[a][b|a][c]", "target"),
         "Certain": statements(frame, "target"),
-        "a → b": confidence_set(frame, target="target"),
+        "sparsest retained class": confidence_set(frame, target="target"),
         "The plan": plan(model, [{"cost": 1}, {"target": "a", "value": 2, "cost": 2}]),
     }
     for words, result in results.items():

@@ -72,8 +72,8 @@ def add_key(drawing: Drawing, entries: Sequence[tuple[Sample, str]], left: float
     """In rows below what is drawn, for which the drawing grows."""
     if not entries:
         return
-    widths = [SAMPLE + 6 + text_width(label, SMALL) + 8 for _, label in entries]
-    drawing.width = max(drawing.width, left + max(widths), min(left + sum(widths), 340))
+    widths = [SAMPLE + 6 + text_width(label, SMALL) + 12 for _, label in entries]
+    drawing.width = max(drawing.width, left + max(widths), min(left + sum(widths), 500))
     x, y = left, drawing.height + 12
     for (sample, label), width in zip(entries, widths, strict=True):
         if x + width > drawing.width + 0.5:

@@ -115,7 +115,8 @@ def edge_map(edges: pd.DataFrame, graph: Dag) -> Drawing:
     order = causal_order(graph)
     names, values = [edges.index[node] for node in order], edges.to_numpy()[np.ix_(order, order)].round(6)
     drawing, grid = _frame("The probability of every edge", names, names, ("Cause", "Effect"))
-    drawing.add(Shape(line((grid.left, grid.top), grid.centre(len(names) - 1, len(names) - 1)), FAINT))
+    side = grid.cell * len(names)
+    drawing.add(Shape(line((grid.left, grid.top), (grid.left + side, grid.top + side)), FAINT))
     _fill(drawing, grid, values, PROBABILITIES, "Probability of the edge")
     numbered = grid.cell >= 26
     for row, column in np.argwhere(values >= (0.05 if numbered else 0.25)).tolist():
@@ -171,6 +172,6 @@ def response_map(responses: pd.DataFrame, names: Sequence[str], graph: Dag, leve
     return drawing.captioned(
         "Each intervention against the controls. Targets are coloured, and so are the other variables that respond "
         f"at a false discovery rate of {100 * (1 - level):g}%.",
-        f"Of many conditions or variables, the {MOST_RESPONSES} that changed most often are shown."
+        f"It shows at most {MOST_RESPONSES} conditions and variables: those with most changes."
         * (changes.size < own.size),
     )

@@ -19,7 +19,7 @@ from causalrates.figures.drawing import Drawing
 from causalrates.figures.power import power_plot
 from causalrates.inference.result import Posterior
 from causalrates.planning.result import Plan
-from causalrates.reports.pages import page
+from causalrates.reports.pages import amount, page
 from causalrates.reports.plan import plan_findings
 
 MOST_ROWS, MOST_CLASSES = 30, 10
@@ -47,9 +47,7 @@ def plot(result: object, kind: str | None) -> Drawing:
 
 def _cell(sentences: Sequence[str], paragraphs: Sequence[str], drawing: Drawing | None, table: pd.DataFrame) -> str:
     image = drawing and base64.b64encode(drawing.svg.encode()).decode()
-    rows = (
-        table.to_html(index=False, max_rows=MOST_ROWS, float_format="{:.3g}".format, na_rep="–") if len(table) else ""
-    )
+    rows = table.to_html(index=False, max_rows=MOST_ROWS, float_format=amount, na_rep="–") if len(table) else ""
     return page("notebook", sentences=sentences, paragraphs=paragraphs, drawing=drawing, image=image, table=rows)
 
 
