@@ -45,7 +45,7 @@ def write_screen(folder: Path) -> list[str]:
 
 def main(folder: Path) -> None:
     failed = isolated(write_screen, folder)[0]
-    options = "--target-column guide --adjust depth --truth truth.csv --out report".split()
+    options = ["--target-column", "guide", "--adjust", "depth", "--truth", "truth.csv", "--out", "report"]
     seconds, megabytes = command("causalrates", "analyse", "screen.h5ad", *options, cwd=folder)
     summary = json.loads((folder / "report" / "summary.json").read_text(encoding="utf-8"))
     named = {target["name"] for target in summary["interventions"] if target["kind"] == "none"}

@@ -21,7 +21,8 @@ class SortedEdges(NamedTuple):
         depths = np.zeros((dags.max(initial=0) + 1, effects.max(initial=0) + causes.max(initial=0) + 1), dtype=np.int64)
         _fill_depths(dags, causes, effects, depths)
         order = np.argsort(dags * depths.shape[1] + depths[dags, causes], kind="stable")
-        return cls(*(part[order].astype(np.int32) for part in (dags, causes, effects)), weights[order])
+        dags, causes, effects = (part[order].astype(np.int32) for part in (dags, causes, effects))
+        return cls(dags, causes, effects, weights[order])
 
     def path_sums(self, cause: int, count: int, variables: int) -> np.ndarray:
         """For each DAG (row) and node: the sum, over the paths from `cause`, of the product of their weights."""
