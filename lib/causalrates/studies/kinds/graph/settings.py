@@ -22,14 +22,14 @@ class Edge:
 
 
 @dataclass(frozen=True)
-class GraphPrior:
+class BgePrior:
     """Paper A's BGe prior, with the means known to be zero."""
 
     alpha: float = 2.5
     beta: float = 0.5
 
 
-BGE = GraphPrior()
+BGE = BgePrior()
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class GraphSettings:
     edges: tuple[Edge, ...] = ()
     variances: Mapping[str, float] = field(default_factory=dict)
     conditions: tuple[Condition, ...] = (Condition(),)
-    prior: GraphPrior = field(default=BGE, metadata=EVALUATION_ONLY)
+    prior: BgePrior = field(default=BGE, metadata=EVALUATION_ONLY)
 
     def __post_init__(self) -> None:
         check_variables("graph", len(self.variables), MOST_GRAPH_VARIABLES)
