@@ -45,8 +45,8 @@ GRAPH = {
 ALL_KINDS = {"pair": PAIR, "mixture": MIXTURE, "graph": GRAPH}
 
 
-def study_of(given, seed=1):
-    return configured_studies({"seed": seed, "studies": {"test": given}})["studies/test"]
+def study_of(given, seed=1, name="test"):
+    return configured_studies({"seed": seed, "studies": {name: given}})[f"studies/{name}"]
 
 
 def finish(study):

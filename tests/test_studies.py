@@ -13,7 +13,7 @@ from causalrates.studies.sharding import shard_spans
 from causalrates.studies.summary import merge
 from causalrates.studies.tally import summarise
 from oracles import letters, random_weights
-from projects import run, study_of
+from projects import finish, run, study_of
 
 PAIR = {
     "truth": "S1",
@@ -51,9 +51,15 @@ def test_shards_and_other_cells_change_no_number():
     assert run(PAIR | {"replicates": 23_456, "eta": [0.1, 0.3]}).rates.iloc[1].equals(one.rates.iloc[0])
 
 
+def test_the_seed_the_name_and_the_model_each_change_the_stored_statistics():
+    studies = [study_of(PAIR), study_of(PAIR, seed=2), study_of(PAIR, name="another"), study_of(PAIR | {"w": 0.7})]
+    assert len({str(study.simulation_record()) for study in studies}) == 4
+    assert len({finish(study).rates["estimate"].item() for study in studies}) == 4
+
+
 @given(st.integers(2, 3_000_000), st.integers(2, 3_000_000), st.integers(1, 9))
 def test_shards_tile_the_replicates_and_stay_put(before, after, count):
-    old, new = (study_of(PAIR | {"replicates": size, "shards": count}) for size in (before, after))
+    old, new = (dataclasses.replace(study_of(PAIR), replicates=size, shards=count) for size in (before, after))
     finished = shard_spans(old)
     spans = shard_spans(new, finished)
     assert spans[0][0] == 0 and spans[-1][1] == after and all(a[1] == b[0] for a, b in itertools.pairwise(spans))
@@ -78,14 +84,18 @@ def test_exponents_lie_within_half_a_percent(truth):
         {"truth": "S3", "w": 0, "eta": [0.5], "sample_sizes": [10, 100, 1000, 10**4, 10**6]},
     ],
 )
-def test_standard_errors_cover_at_their_nominal_rate(changes):
-    fits = [run(PAIR | {"replicates": 2000} | changes, seed).rates.iloc[0] for seed in range(400)]
+@pytest.mark.parametrize("seeds", [100, pytest.param(400, marks=pytest.mark.slow)])
+def test_standard_errors_cover_at_their_nominal_rate(changes, seeds):
+    study = study_of(PAIR | {"replicates": 2000} | changes)
+    fits = [finish(dataclasses.replace(study, seed=seed)).rates.iloc[0] for seed in range(seeds)]
     z = np.array([(fit["estimate"] - fit["theory"]) / fit["std_error"] for fit in fits])
     print(f"coverage {np.mean(abs(z) < 1.96):.3f}, mean z {z.mean():.2f}, sd {z.std():.2f}")
-    assert np.mean(abs(z) < 1.96) == pytest.approx(0.95, abs=0.035)  # three binomial standard errors
+    # Three standard errors of a share, and of a standard deviation.
+    assert np.mean(abs(z) < 1.96) == pytest.approx(0.95, abs=3 * np.sqrt(0.95 * 0.05 / seeds))
+    assert z.std() == pytest.approx(1, abs=3 / np.sqrt(2 * seeds))
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", [*range(4), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(4, 8))])
 def test_fitted_rates_of_random_dags(seed):
     rng, d = np.random.default_rng(seed), 3 + seed % 4
     weights, names = random_weights(rng, d), letters(d)
