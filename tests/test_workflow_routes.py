@@ -135,6 +135,11 @@ module causalrates:
 
 use rule * from causalrates as causal_*
 
+rule export:
+    input: "raw.csv"
+    output: "data.csv"
+    shell: "cp {{input}} {{output}}"
+
 rule count:
     default_target: True
     input: "causal/{edges}"
@@ -145,7 +150,7 @@ rule count:
 
 def as_module(folder, source):
     folder.mkdir(exist_ok=True)
-    (folder / "data.csv").write_text(TABLE)
+    (folder / "raw.csv").write_text(TABLE)
     (folder / "mine.yaml").write_text(json.dumps({"causal": {"analyses": {"mine": ANALYSIS}}, "other": 1}))
     (folder / "Snakefile").write_text(MODULE.format(source=str(source), edges=EDGES))
 
