@@ -1,6 +1,7 @@
 """Small tables whose truth is known, through the command."""
 
 import json
+import re
 
 import pandas as pd
 import pytest
@@ -18,7 +19,7 @@ def run(tmp_path):
         if result.exit_code:
             return result.stderr, None
         summary = json.loads((tmp_path / "summary.json").read_text())
-        page = (tmp_path / "report.html").read_text().replace("\N{NO-BREAK SPACE}", " ")
+        page = re.sub("</?span[^>]*>", "", (tmp_path / "report.html").read_text()).replace("&nbsp;", " ")
         assert all(sentence in result.stdout and sentence in page for sentence in summary["findings"])
         return result.stdout, summary
 

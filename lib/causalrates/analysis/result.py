@@ -83,7 +83,11 @@ class Analysis(Displayed):
     def experiments(self) -> list[str]:
         """In words: what the interventions did, and which to make next."""
         done = wording.on_interventions(self.interventions) + wording.on_responses(self.responses)
-        return done + [str(self.shuffle)] * bool(self.shuffle) + wording.on_next_targets(self.next_targets, self.links)
+        return (
+            done
+            + [str(self.shuffle)] * bool(self.shuffle)
+            + wording.on_next_targets(self.next_targets, self.links, self.interventions)
+        )
 
     @property
     def notes(self) -> list[str]:

@@ -9,6 +9,7 @@ from causalrates.graphs.dags import Dag
 from causalrates.inference.result import Posterior
 from causalrates.scores.adaptive.targets import LEAST_SCALE
 
+CLEAR = 0.9  # the share of their sum from which hard or shift is named
 Kind = Literal["hard", "shift", "none", "acted", "assumed"]
 
 
@@ -21,7 +22,7 @@ class Target:
             deviation. None where there is nothing to compare with.
         hard, shift, none: the probabilities that it was cut from its parents, moved or scaled while it kept them,
             or left as it was.
-        kind: the one of those three that is more likely than not; "acted" if hard and shift are only so together,
+        kind: the one of those three that is more likely than not; "acted" if hard and shift are close,
             or the target has no parents to tell them apart; "assumed" where the model takes it as hard unchecked.
         probability: of that `kind`.
         text: the same in words.
@@ -45,9 +46,9 @@ def _reading(hard: float, shift: float, none: float, has_parents: bool, is_fixed
         return "hard", hard, "hard: held at a fixed value"
     if not has_parents:  # the two then differ only in what they expect of the spread
         return "acted", 1 - none, "acted; without parents, hard and shift are alike"
-    if hard > 0.5:
+    if hard > max(0.5, CLEAR * (hard + shift)):
         return "hard", hard, "hard: cut from its parents"
-    if shift > 0.5:
+    if shift > max(0.5, CLEAR * (hard + shift)):
         return "shift", shift, "a shift: it still follows its parents"
     return "acted", 1 - none, "acted, either hard or by a shift"
 

@@ -132,7 +132,7 @@ def on_the_prior(links: Sequence[Link], sensitivity: pd.DataFrame) -> list[str]:
     return [f"No longer sure if the prior odds of an edge change {FACTOR}-fold: {listed(fragile, MOST_NAMED)}."]
 
 
-def on_next_targets(ranked: Sequence[NextTarget], links: Sequence[Link]) -> list[str]:
+def on_next_targets(ranked: Sequence[NextTarget], links: Sequence[Link], targets: Sequence[Target]) -> list[str]:
     if not ranked:
         return []
     total, best = sum(link.certainty == "sure link" for link in links), ranked[0]
@@ -140,7 +140,9 @@ def on_next_targets(ranked: Sequence[NextTarget], links: Sequence[Link]) -> list
     settled = f"{round(best.expected, 1):g} of the {total} open directions"
     if round(best.expected, 1) == total:
         settled = _agreeing(total, "the one open direction", "every open direction")
-    return [f"Intervene next on {' or '.join(equals)}: that is expected to settle {settled}."]
+    tried = [target.name for target in targets if target.name in equals]
+    again = f" For {' or '.join(tried)}, a target already, it takes a stronger intervention or more rows." * bool(tried)
+    return [f"Intervene next on {' or '.join(equals)}: that is expected to settle {settled}.{again}"]
 
 
 def cautions(result: Posterior) -> list[str]:

@@ -3,6 +3,7 @@
 import base64
 import functools
 import hashlib
+import html
 import math
 import re
 from pathlib import Path
@@ -61,8 +62,12 @@ def estimate(value: float | None, lower: float | None, upper: float | None) -> s
 
 
 def unbroken(text: str) -> str:
-    """So that no line ends inside an edge or a p-value."""
-    return re.sub(r" (→|–|=|<) ", "\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", text)
+    """Text as HTML in which no line ends inside an edge or a p-value.
+
+    >>> unbroken("<b>")
+    '&lt;b&gt;'
+    """
+    return re.sub(r" (→|–|=|&lt;) ", r'<span class="whole">&nbsp;\1&nbsp;</span>', html.escape(text, quote=False))
 
 
 def setting(value: Any) -> str:
