@@ -21,5 +21,9 @@ def unguarded(cell: str) -> str:
 
 
 def as_csv(table: pd.DataFrame) -> str:
-    texts = {name: column.map(guarded) for name, column in table.items() if column.dtype.kind not in "fiub"}
+    texts = {
+        name: column.map(guarded)
+        for name, column in table.items()
+        if column.dtype.kind not in "fiub" and any(guarded(cell) is not cell for cell in column.unique())
+    }
     return table.assign(**texts).rename(columns=guarded).to_csv(index=False, lineterminator="\n")
