@@ -21,6 +21,7 @@ def run(tmp_path):
         summary = json.loads((tmp_path / "summary.json").read_text())
         page = re.sub("</?span[^>]*>", "", (tmp_path / "report.html").read_text()).replace("&nbsp;", " ")
         assert all(sentence in result.stdout and sentence in page for sentence in summary["findings"])
+        assert "&lt;span" not in page
         return result.stdout, summary
 
     return analysed

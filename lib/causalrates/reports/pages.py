@@ -3,7 +3,6 @@
 import base64
 import functools
 import hashlib
-import html
 import math
 import re
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import Any
 
 import yaml
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
 
 # Named here so that an edit to them reruns the jobs that use them.
 TEMPLATES = {
@@ -61,13 +61,13 @@ def estimate(value: float | None, lower: float | None, upper: float | None) -> s
     return "{} ({} to {})".format(*texts)
 
 
-def unbroken(text: str) -> str:
+def unbroken(text: str) -> Markup:
     """Text as HTML in which no line ends inside an edge or a p-value.
 
     >>> unbroken("<b>")
-    '&lt;b&gt;'
+    Markup('&lt;b&gt;')
     """
-    return re.sub(r" (→|–|=|&lt;) ", r'<span class="whole">&nbsp;\1&nbsp;</span>', html.escape(text, quote=False))
+    return Markup(re.sub(r" (→|–|=|&lt;) ", r'<span class="whole">&nbsp;\1&nbsp;</span>', str(escape(text))))
 
 
 def setting(value: Any) -> str:
