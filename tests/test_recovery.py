@@ -201,7 +201,7 @@ def test_lists_multiply_only_their_own_entry_and_become_columns():
 
 
 def test_a_name_alone_means_what_it_says():
-    cells = study_of(methods={"GIES": {}, "textbook": {"means": "auto"}, "other": {}}).all_cells()
+    cells = study_of(methods={"GIES": None, "textbook": {"means": "auto"}, "other": None}).all_cells()
     assert [(cell.method.peer, cell.method.arguments.get("model")) for cell in cells] == [
         ("gies", None),
         (None, "textbook"),
