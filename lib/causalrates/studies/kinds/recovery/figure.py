@@ -150,7 +150,7 @@ def overview(study: FinishedStudy[RecoverySettings]) -> Drawing:
         column[-1].set_xlabel(_AXES[name] if by_world else "Rows a condition")
     for row, facet in zip(grid, facets, strict=True):
         row[0].set_title(" ")  # keeps room for a heading that may be wider than its panel
-        row[0].text(0, 1.03, facet, transform=row[0].transAxes, fontweight="bold", va="bottom", in_layout=False)
+        row[0].annotate(facet, (0, 1), (0, 5), "axes fraction", "offset points", fontweight="bold", in_layout=False)
     _add_legend(figure, whole, looks, len(table) == len(whole))
     return figure, study.tables["recovery"].loc[table.index]
 
