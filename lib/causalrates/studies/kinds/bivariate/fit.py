@@ -1,5 +1,6 @@
 """Fitted rates of a two-variable study, beside theory."""
 
+import functools
 import math
 
 import numpy as np
@@ -7,18 +8,41 @@ import pandas as pd
 from scipy.special import chdtr
 
 from causalrates.bivariate.evidence import log_odds_against, pairwise_log_odds
+from causalrates.bivariate.quadrature import statistics_at_nodes
+from causalrates.bivariate.structures import model
 from causalrates.bivariate.theory import exponent, log_odds_variance
 from causalrates.studies.fitting import Measurements, fit_line
 from causalrates.studies.kinds.bivariate.outcomes import expected_statistics
 from causalrates.studies.kinds.bivariate.settings import BivariateSettings
 from causalrates.studies.summary import Summary
 
+# The predicted bias that a fit may keep, in standard errors. A tenth leaves a 95% interval 94.9%, and a third 93.7%.
+# An exponent's bias falls exponentially with the first size, so what it keeps is seldom near its bound.
+SLOPE_BIAS, EXPONENT_BIAS = 1 / 10, 1 / 3
+
+
+def log_odds_at_nodes(settings: BivariateSettings, n: int, m: int) -> np.ndarray:
+    """The law of the log odds against the truth at a finite size, as equally likely values."""
+    truth, w, variances, y = settings.parameters
+    return log_odds_against(truth, *statistics_at_nodes(model(truth, w, variances), y, n, m), n, m, settings.prior)
+
+
+@functools.lru_cache(maxsize=1024)
+def predicted_median(settings: BivariateSettings, n: int, m: int) -> float:
+    """Under S3 it is −½ log N, a constant, and a term in 1/N that the expected statistics do not show."""
+    values = np.sort(log_odds_at_nodes(settings, n, m))
+    # The middle 2% are averaged, since one order statistic jumps about as N changes.
+    return float(values[int(0.49 * len(values)) : -int(0.49 * len(values))].mean())
+
 
 def predicted_log_odds(settings: BivariateSettings, n: int, m: int) -> tuple[float, float]:
     """The centre and the standard deviation of the log odds against the truth, at a finite size.
 
-    The centre is their value at the expected statistics, which is −N·D plus the prior's constant.
+    The centre is their value at the expected statistics, which is −N·D plus the prior's constant. Under S3 it is
+    their median.
     """
+    if settings.truth == "S3":
+        return predicted_median(settings, n, m), 0.0
     centre = log_odds_against(settings.truth, *expected_statistics(settings, n, m), n, m, settings.prior)[0]
     return float(centre), math.sqrt((n + m) * log_odds_variance(*settings.parameters, n / (n + m)))
 
@@ -48,13 +72,16 @@ def _fit_one_share(settings: BivariateSettings, eta: float, points: pd.DataFrame
         x, y, errors = (sizes * realised / theory if theory > 1e-14 else sizes, points["mean"], points["std_error"])
         predicted = predicted + [_lift_by_third(settings, n, m) for n, m in zip(points["n"], points["m"], strict=True)]
     y, errors = y.to_numpy(), errors.to_numpy()
-    # Start at the first size from which the predicted curve is straight to within a third of the error.
+    allowed = SLOPE_BIAS if settings.truth == "S3" else EXPONENT_BIAS
+    # Start at the first size from which the predicted curve is straight. The prediction never enters the estimate.
     for start in range(max(len(sizes) - 1, 1)):
         line = fit_line(x[start:], y[start:], errors[start:])
         bias = sign * fit_line(x[start:], predicted[start:], errors[start:]).slope - theory
-        if abs(bias) <= line.std_error / 3:
+        if abs(bias) <= allowed * line.std_error:
             break
-    fitted = {"eta": eta, "theory": theory, "estimate": sign * line.slope, "std_error": line.std_error}
+    # Where no size is large enough, a slope's interval widens to hold what is left of its bias.
+    error = math.hypot(line.std_error, bias) if settings.truth == "S3" else line.std_error
+    fitted = {"eta": eta, "theory": theory, "estimate": sign * line.slope, "std_error": error}
     return fitted | {"quantity": quantity, "first_N": int(sizes[start]), "predicted_bias": float(f"{bias:.2g}")}
 
 

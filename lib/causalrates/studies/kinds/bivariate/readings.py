@@ -10,6 +10,7 @@ from causalrates.bivariate.simulation import simulate_paths
 from causalrates.bivariate.theory import chi_squared_shifts, exponent
 from causalrates.numerics.streams import stream
 from causalrates.studies.finished import FinishedStudy
+from causalrates.studies.kinds.bivariate.fit import log_odds_at_nodes
 from causalrates.studies.kinds.bivariate.outcomes import CONFIDENT
 from causalrates.studies.kinds.bivariate.settings import BivariateSettings
 
@@ -28,11 +29,9 @@ def one_path(study: FinishedStudy[BivariateSettings], eta: float, sizes: np.ndar
 
 
 def predicted_confidence(study: FinishedStudy[BivariateSettings]) -> np.ndarray:
-    """The chance of reaching 0.95 in each cell, if the log odds were normal."""
-    cells = study.outcome("against")
-    return np.array(
-        [math.erfc(z / math.sqrt(2)) / 2 for z in (cells["predicted"] + LOG_ODDS) / cells["predicted_deviation"]]
-    )
+    """The chance of reaching 0.95 in each cell, by quadrature. At small N the log odds are far from normal."""
+    cells = study.outcome("against")[["n", "m"]].itertuples(index=False)
+    return np.array([np.mean(log_odds_at_nodes(study.settings, n, m) <= -LOG_ODDS) for n, m in cells])
 
 
 def sample_sizes(study: FinishedStudy[BivariateSettings], power: float = 0.9) -> pd.DataFrame:
