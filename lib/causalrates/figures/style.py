@@ -3,14 +3,17 @@
 import io
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import matplotlib.style
 import pandas as pd
+from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
 from matplotlib.ticker import FormatStrFormatter, LogLocator, NullFormatter
 
+from causalrates.errors import InputError, suggestion
 from causalrates.storage.spreadsheets import as_csv
 
 WIDTH = 7.0  # inches: two columns of a journal
@@ -33,23 +36,59 @@ def _plain_short_logs(axes: Axes) -> None:
             axis.set_minor_formatter(NullFormatter())
 
 
-def render(draw: Callable[[], Drawing], style: Mapping[str, Any]) -> tuple[bytes, bytes, str]:
-    """The PDF, the PNG and the numbers. No date is written, so equal results give equal files."""
-    pdf, png = io.BytesIO(), io.BytesIO()
-    with styled({"font.size": style["font_size"]}):
+def _font_settings(family: str) -> dict[str, Any]:
+    """For text and for mathematics. DejaVu supplies the arrows and Greek letters that a family may lack."""
+    installed = sorted(fontManager.get_font_names())
+    if family not in installed:
+        raise InputError(f"style.font: the font {family!r} is not installed. {suggestion(family, installed)}")
+    faces = {"rm": "", "it": ":italic", "bf": ":bold", "cal": ":italic"}
+    name = family.replace("-", r"\-")  # in a pattern, a hyphen starts the size
+    mathematics = {f"mathtext.{face}": name + variant for face, variant in faces.items()}
+    return {"font.family": [family, "DejaVu Sans"], "mathtext.fontset": "custom"} | mathematics
+
+
+def settings_of(style: Mapping[str, Any]) -> dict[str, Any]:
+    """Matplotlib's settings for the config's `style`."""
+    settings = {"font.size": style["font_size"], "figure.figsize": (style.get("width", WIDTH), 1)}
+    return settings | (_font_settings(style["font"]) if "font" in style else {})
+
+
+class Rendered(NamedTuple):
+    pdf: bytes
+    png: bytes
+    numbers: str
+    svg: bytes | None
+
+    def files(self, pdf: Path, png: Path, numbers: Path) -> dict[Path, bytes | str]:
+        """The SVG, if there is one, goes beside the PDF."""
+        files: dict[Path, bytes | str] = {pdf: self.pdf, png: self.png, numbers: self.numbers}
+        return files | ({pdf.with_suffix(".svg"): self.svg} if self.svg else {})
+
+
+def _saved(figure: Figure, form: str, **options: Any) -> bytes:
+    file = io.BytesIO()
+    figure.savefig(file, format=form, **options)
+    return file.getvalue()
+
+
+def render(draw: Callable[[], Drawing], style: Mapping[str, Any]) -> Rendered:
+    """No date is written, so equal results give equal files."""
+    with styled(settings_of(style)):
         figure, numbers = draw()
         for axes in figure.axes:
             _plain_short_logs(axes)
-        figure.savefig(png, format="png", dpi=style["dpi"])
+        png = _saved(figure, "png", dpi=style["dpi"])
         figure.set_layout_engine("none")  # the layout is settled, and solving it is half the work
-        figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
-    return pdf.getvalue(), png.getvalue(), as_csv(numbers)
+        pdf = _saved(figure, "pdf", dpi=300, metadata={"CreationDate": None})
+        svg = _saved(figure, "svg", dpi=300, metadata={"Date": None}) if style.get("svg") else None
+    return Rendered(pdf, png, as_csv(numbers), svg)
 
 
 def panels(
     columns: int, rows: int = 1, height: float = 2.6, width: float = WIDTH, **options: Any
 ) -> tuple[Figure, list[Any]]:
-    figure = Figure(figsize=(width, height))
+    """A fixed grid. `width` is what it has at the default `style.width`, and follows that in proportion."""
+    figure = Figure(figsize=(width * rcParams["figure.figsize"][0] / WIDTH, height))
     return figure, list(figure.subplots(rows, columns, squeeze=False, **options).flat)
 
 
@@ -72,7 +111,8 @@ def points(
 ) -> None:
     """Simulation. A series has its own colour and its own symbol."""
     look: dict[str, Any] = {"color": f"C{series}", "marker": MARKERS[series % len(MARKERS)], "markerfacecolor": "white"}
-    axes.errorbar(x, y, errors, linestyle="none", elinewidth=0.7, label=label, **look | options)
+    look["linestyle"] = "none"
+    axes.errorbar(x, y, errors, elinewidth=0.7, label=label, **look | options)
 
 
 def band(axes: Axes, x: Any, lower: Any, upper: Any, series: int, opacity: float = 0.18) -> None:
