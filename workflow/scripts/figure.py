@@ -1,4 +1,4 @@
-"""Draw one of the papers' figures as PDF and PNG, and save its numbers."""
+"""Draw one of the papers' figures, and save its numbers and its caption."""
 
 from importlib import import_module
 from pathlib import Path
@@ -10,10 +10,11 @@ from causalrates.storage.atomic import write_all
 from causalrates.studies.finished import read_study
 
 
-def main(settings: dict[str, Any], studies: list[Path], pdf: Path, png: Path, numbers: Path) -> None:
+def main(settings: dict[str, Any], studies: list[Path], pdf: Path, png: Path, numbers: Path, caption: Path) -> None:
     finished = [read_study(folder) for folder in dict.fromkeys(path.parent for path in studies)]
     draw = getattr(import_module(settings["module"]), pdf.stem)
-    write_all(dict(zip((pdf, png, numbers), render(lambda: draw(finished), settings["style"]), strict=True)))
+    files = render(lambda: draw(finished), settings["style"]).files(pdf, png, numbers)
+    write_all(files | {caption: settings["caption"] + "\n"})
 
 
 if __name__ == "__main__":

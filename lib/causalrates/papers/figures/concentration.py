@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from causalrates.bivariate.theory import observational_limit
-from causalrates.figures.style import GUIDE, Drawing, band, panels, points, title
+from causalrates.figures.layout import area, flowing, key, label_axes, line, symbol
+from causalrates.figures.style import GUIDE, Drawing, band, points, title
 from causalrates.papers.figures.numbers import stacked
 from causalrates.studies.finished import FinishedStudy
 from causalrates.studies.kinds.bivariate.figure import draw_log_odds
@@ -14,17 +15,24 @@ from causalrates.studies.kinds.bivariate.settings import BGE, BivariateSettings
 
 
 def concentration(studies: Sequence[FinishedStudy[BivariateSettings]]) -> Drawing:
-    figure, axes = panels(2, height=2.9)
-    tables = [
-        draw_log_odds(panel, study, study.settings.eta, paths=True) for panel, study in zip(axes, studies, strict=True)
+    figure, axes = flowing(2, height=2.7)
+    tables = []
+    for index, (panel, study) in enumerate(zip(axes, studies, strict=True)):
+        tables.append(draw_log_odds(panel, study, study.settings.eta, paths=True))
+        title(panel, index, f"Truth $S^{study.settings.truth[1]}$")
+    label_axes(axes, "Sample size $N$", "Log odds against the truth")
+    marks = [
+        symbol("Median, with a bar over 90% of replicates"),
+        area("Predicted 90% range"),
+        line(r"$-N\,D$", linestyle="--"),
+        line("One growing data set", linewidth=0.5),
     ]
-    for index, study in enumerate(studies):
-        title(axes[index], index, f"Truth $S^{study.settings.truth[1]}$")
+    key(figure, [], *marks)
     return figure, stacked(studies, tables)
 
 
 def direction_odds(studies: Sequence[FinishedStudy[BivariateSettings]]) -> Drawing:
-    figure, axes = panels(len(studies), height=2.4, sharey=True)
+    figure, axes = flowing(len(studies), most_columns=2, height=2.0, sharey=True)
     tables = []
     for index, (panel, study) in enumerate(zip(axes, studies, strict=True)):
         (truth, w, variances, _), rows = study.settings.parameters, study.outcome("direction")
@@ -32,34 +40,36 @@ def direction_odds(studies: Sequence[FinishedStudy[BivariateSettings]]) -> Drawi
         limit = (chance / (1 - chance)) ** (1 if truth == "S1" else -1)
         odds = np.exp(rows[["q05", "median", "q95"]]).assign(n=rows["n"], limit=limit)
         band(panel, odds["n"], odds["q05"], odds["q95"], 0)
-        points(panel, odds["n"], odds["median"], 0, label="Simulation")
-        panel.axhline(limit, color="C1", label=f"Limit, {limit:.3g}", zorder=3)
-        panel.axhline(1, **GUIDE)
-        panel.set(xscale="log", yscale="log", xlabel="Sample size $n$")
-        panel.legend(loc="center right")
-        title(panel, index, f"Truth $S^{truth[1]}$, {'BGe prior' if study.settings.prior == BGE else 'unequal priors'}")
+        points(panel, odds["n"], odds["median"], 0, label="Median")
+        panel.axhline(limit, color="C1", label="Limit in theory", zorder=1)
+        panel.axhline(1, **GUIDE, label="Even odds")
+        panel.set(xscale="log", yscale="log")
+        prior = "BGe prior" if study.settings.prior == BGE else f"prior for $S^{1 if limit > 1 else 2}$"
+        title(panel, index, f"Truth $S^{truth[1]}$, {prior}: limit {limit:.3g}")
         tables.append(odds[["n", "q05", "median", "q95", "limit"]])
-    axes[0].set_ylabel(r"Posterior odds of $S^1$ to $S^2$")
+    label_axes(axes, "Sample size $n$", "Odds of $S^1$ to $S^2$")
+    key(figure, axes, area("90% of replicates", color="C0"))
     return figure, stacked(studies, tables)
 
 
 def sample_size(studies: Sequence[FinishedStudy[BivariateSettings]]) -> Drawing:
-    figure, axes = panels(2, height=3.0, sharey=True)
-    tables = []
+    figure, axes = flowing(2, height=2.7, sharey=True)
+    tables, triangle = [], {"marker": "v", "markersize": 7, "linestyle": "none"}
     for index, (panel, study) in enumerate(zip(axes, studies, strict=True)):
         rows = study.outcome("confident").assign(predicted=predicted_confidence(study))
         sizes = sample_sizes(study)
         for series, (eta, own) in enumerate(rows.groupby("eta")):
             marks, colour = sizes.loc[eta], f"C{series}"
-            label = rf"$\eta={eta:g}$: asymptotic $N={marks['asymptotic_N']:.0f}$, needed ${marks['needed_N']:.0f}$"
-            panel.plot(own["N"], own["predicted"], color=colour, zorder=3)
-            points(panel, own["N"], own["mean"], series, 1.96 * own["std_error"], label)
-            panel.plot(marks["asymptotic_N"], marks["reached"], "v", color=colour, mfc="white", ms=7, zorder=4)
-            panel.plot(marks["needed_N"], 0.9, "v", color=colour, ms=7, zorder=4)
+            panel.plot(own["N"], own["predicted"], color=colour, zorder=1)
+            points(panel, own["N"], own["mean"], series, 1.96 * own["std_error"], rf"Simulated, $\eta={eta:g}$")
+            panel.plot(marks["asymptotic_N"], marks["reached"], color=colour, mfc="white", zorder=4, **triangle)
+            panel.plot(marks["needed_N"], 0.9, color=colour, zorder=4, **triangle)
         panel.axhline(0.9, **GUIDE)
-        panel.set(xscale="log", xlabel="Sample size $N$")
-        panel.legend(loc="upper center", bbox_to_anchor=(0.5, -0.22))
+        panel.set(xscale="log")
         title(panel, index, f"Truth $S^{study.settings.truth[1]}$")
         tables.append(rows[["eta", "N", "mean", "std_error", "predicted"]].join(sizes, on="eta"))
-    axes[0].set_ylabel(r"Share of repeats with $P \geq 0.95$")
+    label_axes(axes, "Sample size $N$", r"Share of repeats with $P \geq 0.95$")
+    asymptotic = symbol(r"$N=\log(19)/D$", **triangle)
+    needed = symbol("$N$ for 90% of repeats", markerfacecolor="0.25", **triangle)
+    key(figure, axes, line("By quadrature"), asymptotic, needed, line("90%", **GUIDE))
     return figure, stacked(studies, tables)

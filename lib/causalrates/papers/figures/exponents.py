@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from causalrates.bivariate import theory
-from causalrates.figures.style import GUIDE, Drawing, panels, points, title
+from causalrates.figures.layout import flowing, key, line, symbol
+from causalrates.figures.style import GUIDE, Drawing, points, title
 from causalrates.papers.figures.numbers import stacked
 from causalrates.studies.finished import FinishedStudy
 from causalrates.studies.kinds.bivariate.figure import ETA
@@ -15,14 +16,14 @@ from causalrates.studies.kinds.bivariate.settings import BivariateSettings
 
 
 def _parameters(study: FinishedStudy[BivariateSettings]) -> str:
-    _, w, (first, second), y = study.settings.parameters
-    return rf"$w={w:g},\ \tau^2=({first:g}, {second:g}),\ y={y:g}$"
+    truth, w, (first, second), y = study.settings.parameters
+    return rf"$S^{truth[1]}$: $w={w:g},\ \tau^2=({first:g}, {second:g}),\ y={y:g}$"
 
 
 def _curves(
     studies: Sequence[FinishedStudy[BivariateSettings]], rate: Callable[..., Any], eta: np.ndarray, label: str
 ) -> Drawing:
-    figure, axes = panels(2)
+    figure, axes = flowing(2, height=2.5)
     tables = []
     for series, study in enumerate(studies):
         parameters, rates = study.settings.parameters, study.rates
@@ -35,8 +36,9 @@ def _curves(
         tables.append(pd.concat([pd.DataFrame({"eta": eta, "theory": rate(*parameters, eta)}), fitted]))
     for index, (panel, pair) in enumerate(zip(axes, ("12", "21"), strict=True)):
         title(panel, index, (r"Truth $S^1$: the cause is set", r"Truth $S^2$: the effect is set")[index])
-        panel.set(xlabel=ETA, ylabel=label.replace("##", pair), xlim=(0, 1), ylim=(0, 1.25 * panel.get_ylim()[1]))
-        panel.legend(loc="upper right" if rate is theory.exponent else "upper left")
+        panel.set(xlabel=ETA, ylabel=label.replace("##", pair), xlim=(0, 1), ylim=(0, None))
+    star = symbol("Inner maximum", marker="*", markersize=8, markerfacecolor="0.25")
+    key(figure, axes, line("Theory; points are fitted"), *([star] if rate is theory.exponent else []))
     return figure, stacked(studies, tables)
 
 
@@ -51,13 +53,13 @@ def exponents_per_intervention(studies: Sequence[FinishedStudy[BivariateSettings
 
 
 def fitted_rates(studies: Sequence[FinishedStudy[BivariateSettings]]) -> Drawing:
-    figure, (scatter, errors, slopes) = panels(3, height=3.0, width_ratios=[1, 1.25, 0.85])
+    figure, (scatter, errors, slopes) = flowing(3, height=2.5)
     for series, study in enumerate(studies):
         rates, truth = study.rates, study.settings.truth
         if truth == "S3":
-            points(slopes, rates["eta"], rates["estimate"], 6, 1.96 * rates["std_error"], marker="o")
+            points(slopes, rates["eta"], rates["estimate"], 6, 1.96 * rates["std_error"], "$S^3$", marker="o")
             continue
-        points(scatter, rates["theory"], rates["estimate"], series, label=f"$S^{truth[1]}$, {_parameters(study)}")
+        points(scatter, rates["theory"], rates["estimate"], series, label=_parameters(study))
         relative = 100 * rates[["estimate", "std_error"]].div(rates["theory"], axis=0)
         points(
             errors,
@@ -71,9 +73,9 @@ def fitted_rates(studies: Sequence[FinishedStudy[BivariateSettings]]) -> Drawing
     errors.axhline(0, **GUIDE)
     errors.set(xlabel=ETA, ylabel="Fitted less theory (%)")
     slopes.axhline(-0.5, **GUIDE)
-    slopes.set(xlabel=ETA, ylabel="Log-log slope of the median", ylim=(-0.51, -0.49), xlim=(0, 1.08))
-    slopes.locator_params(axis="y", nbins=4)
+    slopes.set(xlabel=ETA, ylabel="Log-log slope of the median", ylim=(-0.505, -0.495), xlim=(0, 1.08))
+    slopes.set_yticks([-0.504, -0.5, -0.496])
     for index, text in enumerate(("Exponents", "Their relative error", "Slope under $S^3$")):
         title((scatter, errors, slopes)[index], index, text)
-    figure.legend(loc="outside lower center", ncols=2)
+    key(figure, [scatter, slopes], line("Theory", **GUIDE), line("95% interval", linestyle="none", marker="|", ms=8))
     return figure, stacked(studies, [study.rates for study in studies])

@@ -1,12 +1,14 @@
 """Tangential and transversal intersections of models at the empty graph."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from causalrates.confidence.geometry import divergence, equivalence_order, mixture_covariance
-from causalrates.figures.style import Drawing, panels, title
+from causalrates.figures.layout import flowing, key
+from causalrates.figures.style import Drawing, title
 from causalrates.graphs.dags import parse_dag, variables_in
 from causalrates.models.linear import LinearModel
 from causalrates.models.sampling import draw_scatter, unpack
@@ -15,6 +17,7 @@ from causalrates.studies.finished import FinishedStudy
 from causalrates.studies.kinds.retention.settings import RetentionSettings
 
 _FOUR = "[1][2|1][3|2][4|3]", "[1][4][2|1:4][3|1:2:4]"
+_ABOVE: dict[str, Any] = {"xytext": (0, 9), "textcoords": "offset points", "va": "bottom", "size": "small"}
 
 
 def _model(text: str, signal: float) -> LinearModel:
@@ -32,7 +35,7 @@ def _correlations(covariances: np.ndarray) -> pd.DataFrame:
 def local_geometry(studies: Sequence[FinishedStudy[RetentionSettings]]) -> Drawing:
     settings = studies[0].settings
     models = settings.models
-    figure, (crossing, touching, orders) = panels(3, height=2.7)
+    figure, (crossing, touching, orders) = flowing(3, height=2.5)
 
     def covariance(signal: float, *names: str) -> np.ndarray:
         return mixture_covariance([_model(models[name], signal).law().covariance for name in names], [1] * len(names))
@@ -42,7 +45,7 @@ def local_geometry(studies: Sequence[FinishedStudy[RetentionSettings]]) -> Drawi
         ("Model 1", ("m1",), "C0", "-", (crossing, touching)),
         ("Model 5", ("m5",), "C1", "-", (crossing,)),
         ("Model 2", ("m2",), "C2", "-", (touching,)),
-        ("Half of each", ("m1", "m2"), "C3", "--", (touching,)),
+        ("Half of 1, half of 2", ("m1", "m2"), "C3", "--", (touching,)),
     ]
     for label, names, colour, dashes, shown in curves:
         tables[label] = _correlations(np.array([covariance(signal, *names) for signal in signals])).assign(
@@ -55,12 +58,15 @@ def local_geometry(studies: Sequence[FinishedStudy[RetentionSettings]]) -> Drawi
         unpack(draw_scatter(stream(studies[0].study.seed, "geometry"), truth, settings.sample_sizes[0], 150))
     )
     for index, (panel, text) in enumerate(((crossing, "Transversal, $c=1$"), (touching, "Tangential, $c=2$"))):
-        panel.plot(*tables["Samples"].to_numpy().T, ".", color="0.65", markersize=2, zorder=0)
-        panel.plot(*_correlations(truth.covariance[None]).to_numpy().T, "*", color="black", markersize=7)
+        panel.plot(
+            *tables["Samples"].to_numpy().T, ".", color="0.65", markersize=2, zorder=0, label="Samples of 100 rows"
+        )
+        panel.plot(
+            *_correlations(truth.covariance[None]).to_numpy().T, "*", color="black", markersize=7, label="Their truth"
+        )
         panel.set(
             xlabel=r"Correlation $\rho_{XZ}$", ylabel=r"Correlation $\rho_{XY}$", xlim=(-0.52, 0.52), ylim=(-0.45, 0.45)
         )
-        panel.legend(loc="lower left")
         title(panel, index, text)
 
     signals = np.geomspace(0.02, 0.5, 30)
@@ -68,13 +74,14 @@ def local_geometry(studies: Sequence[FinishedStudy[RetentionSettings]]) -> Drawi
     for (label, (true, rival)), colour in zip(pairs.items(), ("C1", "C2", "C4"), strict=True):
         values = [divergence(_model(true, signal).law().covariance, _model(rival, 1).dag) for signal in signals]
         tables[label] = pd.DataFrame({"signal": signals, "divergence": values})
-        orders.plot(signals, values, color=colour, label=f"{label}, $c={equivalence_order(true, rival)}$")
+        orders.plot(signals, values, color=colour, label="Four variables" if colour == "C4" else None)
+        orders.annotate(f"$c={equivalence_order(true, rival)}$", (signals[0], values[0]), **_ABOVE, color=colour)
     mixed = [divergence(covariance(signal, "m1", "m2"), _model(models["m1"], 1).dag) for signal in signals]
     tables["Mixture to 1"] = pd.DataFrame({"signal": signals, "divergence": mixed})
-    orders.plot(signals, mixed, "--", color="C3", label="Mixture to 1")
+    orders.plot(signals, mixed, "--", color="C3")
     orders.set(
-        xscale="log", yscale="log", xlabel=r"Signal $\delta$", ylabel="Kullback–Leibler divergence", ylim=(1e-14, 1)
+        xscale="log", yscale="log", xlabel=r"Signal $\delta$", ylabel="Kullback–Leibler divergence", ylim=(1e-13, 1)
     )
-    orders.legend(loc="lower right")
     title(orders, 2, "Slopes of $2c$")
+    key(figure, [crossing, touching, orders])
     return figure, pd.concat(tables, names=["series"]).reset_index(level=0)

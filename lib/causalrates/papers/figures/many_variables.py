@@ -5,22 +5,21 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from causalrates.figures.style import GUIDE, Drawing, band, panels, points, title
+from causalrates.figures.layout import area, flowing, key, line
+from causalrates.figures.style import GUIDE, Drawing, band, points, title
 from causalrates.papers.figures.numbers import stacked
 from causalrates.studies.finished import FinishedStudy
-from causalrates.studies.kinds.graph.settings import GraphSettings
-
-OUTSIDE = "outside the class"
+from causalrates.studies.kinds.graph.settings import OUTSIDE, GraphSettings
 
 
 def _description(study: FinishedStudy[GraphSettings]) -> str:
     edges, conditions = len(study.settings.edges), len(study.settings.conditions)
-    rows = f"{conditions} conditions" if conditions > 1 else "observation alone"
+    rows = f"{conditions} conditions" if conditions > 1 else "observed"
     return f"{len(study.settings.variables)} variables, {edges or 'no'} edges, {rows}"
 
 
 def many_variable_rates(studies: Sequence[FinishedStudy[GraphSettings]]) -> Drawing:
-    figure, (scatter, errors, outside) = panels(3, height=3.0)
+    figure, (scatter, errors, outside) = flowing(3, height=2.5)
     tables = []
     for series, study in enumerate(studies):
         rates, doubt = study.rates.query("quantity == 'exponent'"), study.outcome(OUTSIDE)
@@ -39,7 +38,8 @@ def many_variable_rates(studies: Sequence[FinishedStudy[GraphSettings]]) -> Draw
     errors.axhline(0, **GUIDE)
     errors.set(xscale="log", xlabel="Exponent in theory", ylabel="Fitted less theory (%)")
     outside.set(xscale="log", yscale="log", xlabel="Sample size $N$", ylabel="Odds against the true class")
-    for index, text in enumerate(("Exponents", "Their relative error", "Lines have slope $-1/2$")):
+    for index, text in enumerate(("Exponents", "Their relative error", "Doubt about the class")):
         title((scatter, errors, outside)[index], index, text)
-    figure.legend(loc="outside lower center", ncols=2)
+    marks = line("Theory", **GUIDE), line("Slope $-1/2$, through the last median", lw=0.7), area("50% of replicates")
+    key(figure, [outside], *marks)
     return figure, stacked(studies, tables)
