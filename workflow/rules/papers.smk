@@ -1,3 +1,21 @@
+from hashlib import sha256
+from importlib import resources
+
+from causalrates.papers.figures.catalogue import PAPER_STUDIES
+
+
+def paper_figure_settings(wildcards):
+    entry = FIGURES[wildcards.figure]
+    source = f"causalrates.papers.figures.{entry.module}"
+    values = {"module": source, "style": SETTINGS["style"], "caption": entry.full_caption}
+    return job_settings(["figure.py"], values, [source])
+
+
+def claims_settings(wildcards):
+    statements = (resources.files("causalrates.papers.claims") / "statements.yaml").read_bytes()
+    return job_settings(["claims.py"], {"seed": SETTINGS["seed"], "statements": sha256(statements).hexdigest()})
+
+
 rule figure:
     input:
         studies=lambda wildcards: paper_results(FIGURES[wildcards.figure].studies),
@@ -10,6 +28,8 @@ rule figure:
             labels={"figure": "{figure}"},
         ),
         numbers="paper_figures/{figure}.csv",
+        caption="paper_figures/{figure}.txt",
+        svg=["paper_figures/{figure}.svg"] if SETTINGS["style"].get("svg") else [],
     log:
         "logs/figures/{figure}.log",
     benchmark:
@@ -22,21 +42,23 @@ rule figure:
         runtime=grows(10),
     params:
         script=python_script("figure.py"),
-        settings=figure_settings,
+        settings=paper_figure_settings,
         caption=lambda wildcards: FIGURES[wildcards.figure].caption,
     shell:
         "{params.script} --settings {params.settings:q}"
         " --studies {input.studies:q}"
-        " --pdf {output.pdf:q} --png {output.png:q} --numbers {output.numbers:q} 2>&1 | tee {log:q}"
+        " --pdf {output.pdf:q} --png {output.png:q} --numbers {output.numbers:q}"
+        " --caption {output.caption:q} 2>&1 | tee {log:q}"
 
 
 rule claims:
     input:
-        studies=paper_results(SETTINGS["paper"]["studies"]),
+        studies=paper_results(PAPER_STUDIES),
     output:
         claims=report(
             "results/claims.csv", caption="../report/claims.rst", category="Claims", labels={"table": "claims"}
         ),
+        page="results/claims.md",
         record="results/provenance.json",
     log:
         "logs/claims.log",
@@ -50,8 +72,8 @@ rule claims:
         runtime=grows(10),
     params:
         script=python_script("claims.py"),
-        settings=lambda wildcards: job_settings(["claims.py"], {"seed": SETTINGS["seed"]}),
+        settings=claims_settings,
     shell:
         "{params.script} --settings {params.settings:q}"
         " --studies {input.studies:q}"
-        " --claims {output.claims:q} --record {output.record:q} 2>&1 | tee {log:q}"
+        " --claims {output.claims:q} --page {output.page:q} --record {output.record:q} 2>&1 | tee {log:q}"

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import job
+from causalrates.papers.claims.pages import checks_page, tally
 from causalrates.papers.claims.table import claims_table
 from causalrates.storage.atomic import write_all
 from causalrates.storage.provenance import as_json, provenance
@@ -11,12 +12,13 @@ from causalrates.storage.spreadsheets import as_csv
 from causalrates.studies.finished import read_study
 
 
-def main(settings: dict[str, Any], studies: list[Path], claims: Path, record: Path) -> None:
+def main(settings: dict[str, Any], studies: list[Path], claims: Path, page: Path, record: Path) -> None:
     finished = {folder.name: read_study(folder) for folder in dict.fromkeys(path.parent for path in studies)}
     table = claims_table(finished, settings["seed"])
     records = {name: each.study.record() for name, each in finished.items()}
-    write_all({claims: as_csv(table), record: as_json(provenance({"seed": settings["seed"], "studies": records}))})
-    print(", ".join(f"{count} {verdict}" for verdict, count in table["verdict"].value_counts().items()))
+    made_from = as_json(provenance({"seed": settings["seed"], "studies": records}))
+    write_all({claims: as_csv(table), page: checks_page(table), record: made_from})
+    print(tally(table))
 
 
 if __name__ == "__main__":

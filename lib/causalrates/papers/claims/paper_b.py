@@ -1,4 +1,4 @@
-"""Paper B's statements, checked against the studies."""
+"""Paper B's statements about retention, checked against the studies."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -6,138 +6,135 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 import pandas as pd
 
-from causalrates.confidence.geometry import projection
-from causalrates.graphs.enumeration import all_classes
-from causalrates.numerics.streams import stream
-from causalrates.papers.claims.verdicts import Check, Claim, at_least, at_most, near
+from causalrates.papers.claims.verdicts import (
+    Check,
+    Comparison,
+    agrees,
+    at_least,
+    at_most,
+    estimates,
+    near,
+    vanishes,
+    worst,
+)
+from causalrates.papers.claims.windows import HIGH, HUNDRED, LIMIT, SHARE, ZERO
 from causalrates.studies.finished import FinishedStudy
-from causalrates.studies.kinds.retention.settings import RetentionSettings
 
-Studies = Mapping[str, FinishedStudy[RetentionSettings]]
-NOMINAL = 0.025  # how near to 0.95 counts as nominal
-ABOUT = 0.06  # for values that the paper reads off 100 replicates
-HIGH = 0.7
-MARGIN = 0.06  # in r, on either side of a transition
+NOMINAL = 0.95
+MARGIN = 0.06  # in r, on either side of a transition; see the window LIMIT
 
 
-def _lowest(rows: pd.DataFrame, bound: float) -> Check:
-    row = rows.loc[rows["estimate"].idxmin()]
-    return at_least(row["estimate"], bound, row["std_error"])
+def _close_to(estimate: float, quoted: float, error: float) -> Comparison:
+    """As near as 100 replicates can show."""
+    return near(estimate, quoted, HUNDRED, error, scale=math.sqrt(quoted * (1 - quoted) / 100))
 
 
-def _highest(rows: pd.DataFrame, bound: float) -> Check:
-    row = rows.loc[rows["estimate"].idxmax()]
-    return at_most(row["estimate"], bound, row["std_error"])
+def _all_close_to(rows: pd.DataFrame, quoted: float) -> Comparison:
+    return worst(_close_to(estimate, quoted, error) for estimate, error in estimates(rows))
 
 
-def farthest(rows: pd.DataFrame, expected: float | pd.Series, tolerance: float) -> Check:
-    targets = pd.Series(expected, rows.index)
-    worst = (rows["estimate"] - targets).abs().idxmax()
-    return near(rows.at[worst, "estimate"], targets[worst], tolerance, rows.at[worst, "std_error"])
+def _all_tend_to(rows: pd.DataFrame, limit: float) -> Comparison:
+    return worst(near(estimate, limit, LIMIT, error) for estimate, error in estimates(rows))
 
 
-def _three_variables(studies: Studies, seed: int) -> Iterator[Claim]:
-    classes, rates = all_classes(3), studies["retention_matrix"].rates
-    sizes = classes.sizes[classes.edges == 2]
-    yield Claim(
-        "B-table-1-models", "Paper B, §3", "Twelve DAGs on three variables lack one edge.", near(sizes.sum(), 12, 0)
-    )
-    yield Claim(
-        "B-table-1-classes", "Paper B, Table 1 (rebuilt)", "They form six Markov classes.", near(len(sizes), 6, 0)
-    )
-    covariance = np.cov(stream(seed, "claims", "cox").normal(size=(3, 8)))
-    complete = np.tri(3, k=-1, dtype=bool)
-    gap = max(abs(projection(covariance, dag) - covariance).max() for dag in (complete.T, complete))
-    text = "Under any one ordering, (A, Δ) parametrises every covariance. Largest error on mapping there and back."
-    yield Claim("B-cox-wermuth", "Paper B, §4", text, at_most(gap, 1e-12))
-    text = "At n = 100 each true model is retained about 95% of the time. The farthest of the twelve."
-    yield Claim("B-coverage", "Paper B, §3", text, farthest(rates.query("truth == rival"), 0.95, NOMINAL))
+def _matrix(rates: pd.DataFrame) -> Iterator[Check]:
+    text = "Each of the twelve models, when it is true, at n = 100. The farthest."
+    yield Check("B-coverage", "B-coverage", text, _all_close_to(rates.query("truth == rival"), NOMINAL))
     matrix = rates.pivot(index="truth", columns="rival", values="estimate")
-    spread = max(
-        np.ptp(matrix[[f"m{first + step}" for step in range(3)]].to_numpy(), axis=1).max() for first in (2, 6, 10)
-    )
-    text = "Markov equivalent models are retained equally often. Largest difference."
-    yield Claim("B-markov", "Paper B, §3", text, at_most(spread, 1e-3))
+    spreads = [np.ptp(matrix[[f"m{first + step}" for step in range(3)]].to_numpy(), axis=1) for first in (2, 6, 10)]
+    yield Check("B-markov", "B-markov", "Largest difference within a class.", vanishes(spreads))
     gap = rates.query("order == 2")["estimate"].min() - rates.query("order == 1")["estimate"].max()
-    text = "Every tangential rival is retained more often than any transversal one. Least difference."
-    yield Claim("B-figure-1", "Paper B, Figure 1", text, at_least(gap, 0, math.sqrt(2) * rates["std_error"].max()))
-    first = rates.query("truth == 'm1'")
+    text = "The least retention of a tangential rival, less the highest of a transversal one."
+    yield Check("B-figure-1", "B-figure-1", text, at_least(gap, 0, error=math.sqrt(2) * rates["std_error"].max()))
     for rival, quoted in (("m1", 0.95), ("m2", 0.9), ("m5", 0.35)):
-        text = f"When model 1 is true, model {rival[1]} is retained with a probability close to {quoted}."
-        yield Claim(f"B-quoted-{rival}", "Paper B, §6", text, farthest(first.query("rival == @rival"), quoted, ABOUT))
-    for truth, rival, order in (("m1", "m2", 2), ("m1", "m5", 1), ("m2", "m5", 1)):
-        found = rates.query("truth == @truth and rival == @rival")["order"].iloc[0]
-        text = f"Models {truth[1]} and {rival[1]} are {order}-near-equivalent."
-        yield Claim(f"B-order-{truth}-{rival}", "Paper B, §6", text, near(found, order, 0))
-    rates = studies["triangulation"].rates
-    text = "With enough rows only the true class is retained. The highest other, at the largest n."
-    yield Claim("B-consistency", "Paper B, §1", text, _highest(rates.query("n == n.max() and rival != truth"), 0.01))
-    text = "Retention against the size of a study follows the theory, from n = 100. The farthest point."
-    later = rates.query("n >= 100")
-    yield Claim("B-triangulation", "Paper B, §7", text, farthest(later, later["theory"], 0.04))
+        rows = rates.query("truth == 'm1' and rival == @rival")
+        yield Check("B-quoted", f"B-quoted-{rival}", f"The retention of {rival}.", _all_close_to(rows, quoted))
+    lowest = rates.loc[rates["estimate"].idxmin()]
+    text = "The least retention of any of the twelve under any other, in case our numbering differs."
+    comparison = at_most(lowest["estimate"], ZERO.size, ZERO, lowest["std_error"])
+    yield Check("B-figure-6-model-12", "B-figure-6-any-model", text, comparison)
 
 
-def _transition(key: str, source: str, subject: str, rates: pd.DataFrame, boundary: float) -> Iterator[Claim]:
-    rates, where = rates.query("n == n.max()"), f"r = {boundary:.3g}"
-    text = f"{subject} is rejected when the signal decays more slowly than {where}. Highest retention."
-    yield Claim(f"{key}-below", source, text, _highest(rates[rates["decay"] < boundary - MARGIN], 0.02))
-    text = f"{subject} is retained at the nominal rate beyond {where}. The farthest point."
-    yield Claim(f"{key}-above", source, text, farthest(rates[rates["decay"] > boundary + MARGIN], 0.95, NOMINAL))
+def _sizes(rates: pd.DataFrame) -> Iterator[Check]:
+    others = rates.query("n == n.max() and rival != truth")
+    yield Check("B-consistency", "B-consistency", "The highest retention at the largest n.", _all_tend_to(others, 0))
+    later = rates.query("n >= 100 and theory > 0.05")
+    points = (_close_to(row.estimate, row.theory, row.std_error) for row in later.itertuples())
+    text = "From paper B's n = 100 on, wherever over 5% are predicted to be retained. The farthest point."
+    yield Check("X-triangulation", "B-triangulation", text, worst(points))
+
+
+def _sides(claim: str, key: str, subject: str, rates: pd.DataFrame, boundary: float) -> Iterator[Check]:
+    below, above = rates[rates["decay"] < boundary - MARGIN], rates[rates["decay"] > boundary + MARGIN]
+    text = f"The retention of {subject} {{}} r = {boundary:.3g}. The farthest point."
+    yield Check(claim, f"{key}-below", text.format("below"), _all_tend_to(below, 0))
+    yield Check(claim, f"{key}-above", text.format("above"), _all_tend_to(above, NOMINAL))
+
+
+def _boundary(claim: str, key: str, subject: str, rates: pd.DataFrame, boundary: float) -> Check:
     on = rates[np.isclose(rates["decay"], boundary)]
-    text = f"At {where} its retention is that of a noncentral χ² with parameter 2n·KL."
-    yield Claim(f"{key}-boundary", source, text, farthest(on, on["theory"], 0.03))
+    text = f"The retention of {subject} at r = {boundary:.3g}, against a noncentral χ² with parameter 2n·KL."
+    points = (agrees(row.estimate, row.theory, SHARE, row.std_error) for row in on.itertuples())
+    return Check(claim, f"{key}-boundary", text, worst(points))
 
 
-def _decays(studies: Studies) -> Iterator[Claim]:
-    rates = pd.concat([studies[name].rates for name in ("decay_three", "decay_four")], ignore_index=True)
-    text = "Under the true model Λ tends to χ², at any signal. The farthest retention at the largest n."
-    yield Claim("B-wilks", "Paper B, §4", text, farthest(rates.query("rival == truth and n == n.max()"), 0.95, NOMINAL))
+def _decays(rates: pd.DataFrame) -> Iterator[Check]:
+    points = (agrees(estimate, NOMINAL, SHARE, error) for estimate, error in estimates(rates.query("rival == truth")))
+    yield Check("B-coverage", "B-wilks", "The true model at n = 1e12, at any signal. The farthest.", worst(points))
     for order in (1, 2, 3):
-        own, subject = rates.query("order == @order"), f"A rival of order c = {order}"
-        yield from _transition(f"B-decay-c{order}", "Paper B, §5 (rebuilt)", subject, own, 1 / (2 * order))
-    rates = studies["mixture_retention"].rates.query("n == n.max()")
-    slow = rates.query("weight_decay == weight_decay.min()")
-    boundary, main = (0.5 - slow["weight_decay"].iloc[0]) / 2, rates.query("rival == 'm1'")
-    small = main[main["weight_decay"] + 2 * main["decay"] > 0.5 + 2 * MARGIN]
-    text = "As θ → 0 the main component is retained at the nominal rate if √n θ δᶜ → 0 (printed: at any signal)."
-    yield Claim(
-        "B-corollary-6.1-main",
-        "Paper B, Corollary 6.1",
-        text,
-        farthest(small, 0.95, NOMINAL),
-        farthest(main, 0.95, NOMINAL),
-    )
-    for key, source, subject, rival, edge in (
-        ("mixture-main", "Beyond paper B", "With a slowly shrinking θ, the main component", "m1", boundary),
-        ("corollary-6.1-minor", "Paper B, Corollary 6.1 and Figure 5", "The minor component", "m2", 0.25),
-        ("corollary-6.2", "Paper B, Corollary 6.2", "A model transversal to both components", "m5", 0.5),
+        where = f"B-decay-c{order}", f"a rival of order {order}", rates.query("order == @order"), 1 / (2 * order)
+        yield from _sides("B-proposition-5.1", *where)
+        yield _boundary("B-proposition-5.1", *where)
+
+
+def _two_components(rates: pd.DataFrame) -> Iterator[Check]:
+    """The paper's θ is not in our copy, so what it says of Figure 5 must hold for a slow decay and for a fast one."""
+    for claim, key, subject, rival, boundary in (
+        ("B-figure-5-minor", "B-corollary-6.1-minor", "the minor component", "m2", 0.25),
+        ("B-figure-5-outsider", "B-corollary-6.2", "a transversal model", "m5", 0.5),
     ):
-        yield from _transition(f"B-{key}", source, subject, slow[slow["rival"] == rival], edge)
-
-
-def _simplex(study: FinishedStudy[RetentionSettings]) -> Iterator[Claim]:
-    rates, source = study.rates, "Paper B, Figure 6"
-    first, second, third, twelfth = (rates[rates["rival"] == name].reset_index() for name in ("m1", "m2", "m5", "m12"))
-    pure = pd.concat([own[own[f"weight_{index + 1}"] == 1] for index, own in enumerate((first, second, third))])
-    text = "At each corner its own model is retained about 95% of the time. The farthest."
-    yield Claim("B-figure-6-corners", source, text, farthest(pure.reset_index(drop=True), 0.95, NOMINAL))
-    text = "The panels of models 1 and 2 are similar. Model 1's retention where it is farthest from model 2's."
-    yield Claim("B-figure-6-similar", source, text, farthest(first, second["estimate"], 0.1))
-    text = "Models 1 and 2 are both often retained while θ3 is below 0.4. The lowest."
-    yield Claim(
-        "B-figure-6-high",
-        source,
-        text,
-        _lowest(pd.concat([first, second], ignore_index=True).query("weight_3 < 0.39"), HIGH),
+        where = key, subject, rates[rates["rival"] == rival], boundary
+        yield from _sides(claim, *where)
+        yield _boundary("B-corollary-6.2", *where)
+    main, slowest = rates.query("rival == 'm1'"), rates["weight_decay"].min()
+    text = "The retention of the main component at any signal. The farthest point."
+    yield Check(
+        "B-corollary-6.1", "B-corollary-6.1-main", text, _all_tend_to(main.query("weight_decay > 0.5"), NOMINAL)
     )
-    text = "Model 5 is often retained only near its own corner. The highest with θ3 at most ½."
-    yield Claim("B-figure-6-model-5", source, text, _highest(third.query("weight_3 < 0.51"), HIGH))
-    text = "Model 12 is retained with a probability close to zero. The lowest anywhere on the simplex."
-    lowest = twelfth.loc[[twelfth["estimate"].idxmin()]]
-    yield Claim("B-figure-6-model-12", source, text, _highest(lowest, 0.1))
+    subject = f"the main component with θ = n^−{slowest:g}"
+    where = "B-mixture-main", subject, main[main["weight_decay"] == slowest], (0.5 - slowest) / 2
+    yield from _sides("X-slow-weight", *where)
+    yield _boundary("X-slow-weight", *where)
 
 
-def claims(studies: Studies, seed: int) -> Iterator[Claim]:
-    yield from _three_variables(studies, seed)
-    yield from _decays(studies)
-    yield from _simplex(studies["mixture_simplex"])
+def _simplex(rates: pd.DataFrame) -> Iterator[Check]:
+    first, second, fifth, twelfth = (rates[rates["rival"] == name] for name in ("m1", "m2", "m5", "m12"))
+    pure = pd.concat([own[own[f"weight_{index + 1}"] == 1] for index, own in enumerate((first, second, fifth))])
+    yield Check("B-figure-6-corners", "B-figure-6-corners", "The farthest of three.", _all_close_to(pure, NOMINAL))
+    one, two, five = (own["estimate"].to_numpy() for own in (first, second, fifth))
+    contrast = min(abs(own - five).mean() for own in (one, two))
+    alike = at_most(abs(one - two).max(), contrast, error=math.sqrt(2) * rates["std_error"].max())
+    text = "The largest difference between models 1 and 2, against the mean one from model 5, the paper's contrast."
+    yield Check("B-figure-6-top", "B-figure-6-similar", text, alike)
+    top = pd.concat([first, second]).query("weight_3 < 0.39")
+    high = worst(at_least(estimate, HIGH.size, HIGH, error) for estimate, error in estimates(top))
+    yield Check("B-figure-6-top", "B-figure-6-high", "The least retention of either while θ3 is below 0.4.", high)
+    # The paper's own word is the yardstick, so that no reading of "high" decides the verdict.
+    mixed = estimates(fifth.query("weight_3 < 0.61"))
+    lower = worst(at_most(value, high.observed, error=math.hypot(error, high.std_error)) for value, error in mixed)
+    text = "Its highest retention with θ3 at most 0.6, against the least of models 1 and 2 that the paper calls high."
+    yield Check("B-figure-6-model-5", "B-figure-6-model-5", text, lower)
+    lowest = twelfth.loc[twelfth["estimate"].idxmin()]
+    comparison = at_most(lowest["estimate"], ZERO.size, ZERO, lowest["std_error"])
+    yield Check("B-figure-6-model-12", "B-figure-6-model-12", "Its least retention on the simplex.", comparison)
+
+
+def checks(studies: Mapping[str, FinishedStudy]) -> Iterator[Check]:
+    def largest(*names: str) -> pd.DataFrame:
+        return pd.concat([studies[name].rates.query("n == n.max()") for name in names], ignore_index=True)
+
+    yield from _matrix(studies["retention_matrix"].rates)
+    yield from _sizes(studies["triangulation"].rates)
+    yield from _decays(largest("decay_three", "decay_four"))
+    yield from _two_components(largest("mixture_retention"))
+    yield from _simplex(studies["mixture_simplex"].rates)
