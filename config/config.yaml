@@ -6,7 +6,7 @@ style: {font_size: 8, dpi: 200}
 paper:
   scale: 1
   studies:
-    # Paper A does not give the parameters of its figures. Ours reproduce the exponents that it quotes.
+    # Paper A does not give the parameters of its figures. Ours come near the exponents that it quotes.
     concentration_s1:
       &concentration
       truth: S1
@@ -47,6 +47,7 @@ paper:
       replicates: 10000
     direction_s1: &lopsided {<<: *direction, prior: {alpha: [3, 2, 4, 2.5, 3, 3], beta: 0.7, lambda: 2}}
     direction_s2: {<<: *lopsided, truth: S2}
+    direction_misled: {<<: *direction, w: 1, variances: [1, 1], prior: {alpha: [4, 2.5, 2.5, 3, 3, 3]}}
     sample_size_s1:
       &sample_size
       <<: *concentration
@@ -143,6 +144,25 @@ paper:
       <<: *retention
       mixture: {components: [m1, m2, m5], simplex_steps: 10}
       rivals: [m1, m2, m5, m12]
+    # Its open question: confidence sets of the mixtures themselves.
+    mixture_sets:
+      &mixtures
+      kind: mixture
+      models: {m1: "[X][Y][Z|X:Y]", m2: "[X][Z|X][Y|Z]", m5: "[X][Z][Y|X:Z]", m9: "[Y][Z][X|Y:Z]"}
+      truths: [m1+m5, m1+m2]
+      rivals: [m1+m9]
+      weight: [0.2, 0.5]
+      signal: [0, 0.25, 0.5, 1, 2]
+      sample_sizes: [300]
+      replicates: 500
+    mixture_or_single:
+      <<: *mixtures
+      rivals: []
+      test_pairs: false
+      weight: 0.5
+      signal: {from: 0, to: 1.5, count: 16}
+      sample_sizes: [200, 1000]
+      replicates: 300
     triangulation:
       <<: *retention
       truths: [m1]

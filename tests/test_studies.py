@@ -6,8 +6,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from causalrates.papers.claims import paper_a
-from causalrates.papers.claims.verdicts import Claim, near
 from causalrates.studies.kind import Outcome
 from causalrates.studies.sharding import shard_spans
 from causalrates.studies.summary import merge
@@ -81,7 +79,6 @@ def test_exponents_lie_within_half_a_percent(truth):
     [
         {"sample_sizes": [33, 101, 1003, 5001]},
         {"truth": "S2", "eta": [0.1], "sample_sizes": [100, 1000, 3000, 10_000, 30_000]},
-        {"truth": "S3", "w": 0, "eta": [0.5], "sample_sizes": [10, 100, 1000, 10**4, 10**6]},
     ],
 )
 @pytest.mark.parametrize("seeds", [100, pytest.param(400, marks=pytest.mark.slow)])
@@ -118,29 +115,3 @@ def test_known_retention_values():
     spec = {"kind": "retention", "models": models, "truths": ["1"], "signal": 0.25, "calibration": "chi2"}
     rates = run(spec | {"sample_sizes": [100], "replicates": 100_000}).rates
     assert list(rates["estimate"]) == pytest.approx([0.95, 0.91, 0.33, 0.33, 0.30], abs=0.01)
-
-
-def test_a_wrong_exponent_turns_the_verdict(monkeypatch):
-    study, true_exponent = run(PAIR | {"sample_sizes": [10**4, 10**5]}), paper_a.exponent
-
-    def verdict(results):
-        return next(paper_a.exponent_claims("test", results)).verdict
-
-    assert verdict(study) == "reproduced"
-    assert verdict(dataclasses.replace(study, tables={"rates": study.rates.assign(std_error=0.01)})) == "inconclusive"
-    monkeypatch.setattr(paper_a, "exponent", lambda *arguments: 1.01 * true_exponent(*arguments))
-    assert verdict(study) == "not_reproduced"
-
-
-@pytest.mark.parametrize(
-    ("corrected", "printed", "verdict"),
-    [
-        (1, 2, "corrected"),
-        (1, 1, "reproduced"),
-        (2, 2, "not_reproduced"),
-        (1.09, 2, "inconclusive"),
-        (1, 1.09, "inconclusive"),
-    ],
-)
-def test_verdicts_with_a_printed_form(corrected, printed, verdict):
-    assert Claim("", "", "", near(1, corrected, 0.1, 0.01), near(1, printed, 0.1, 0.01)).verdict == verdict

@@ -1,6 +1,7 @@
 from . import bivariate as bivariate
 from .analysis.result import analyse as analyse
 from .confidence.dag_check import check_dag as check_dag
+from .confidence.mixtures import mixture_set as mixture_set
 from .confidence.sets import confidence_set as confidence_set
 from .confidence.statements import statements as statements
 from .confidence.triangulation import triangulate as triangulate

@@ -101,7 +101,7 @@ def paper_targets():
     """A shipped study that none of the papers' figures shows gets its kind's own figures."""
     shown = {name for figure in FIGURES.values() for name in figure.studies}
     others = study_targets([f"paper/{name}" for name in SETTINGS["paper"]["studies"] if name not in shown])
-    figures = expand("paper_figures/{figure}.{ending}", figure=FIGURES, ending=("pdf", "png", "csv"))
+    figures = expand("paper_figures/{figure}.{ending}", figure=FIGURES, ending=("pdf", "png", "csv", "txt"))
     return [*figures, "results/claims.csv", *others]
 
 
@@ -179,11 +179,6 @@ def paper_results(names):
     return [
         f"results/paper/{name}/{file}" for name in names for file in study_jobs.result_files(STUDIES[f"paper/{name}"])
     ]
-
-
-def figure_settings(wildcards):
-    source = f"causalrates.papers.figures.{FIGURES[wildcards.figure].module}"
-    return job_settings(["figure.py"], {"module": source, "style": SETTINGS["style"]}, [source])
 
 
 # Analyses and plans

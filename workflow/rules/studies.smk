@@ -141,6 +141,7 @@ rule study_figure:
             labels={"study": "{study}", "figure": "{overview}"},
         ),
         numbers="results/{study}/{overview}.csv",
+        svg=["results/{study}/{overview}.svg"] if SETTINGS["style"].get("svg") else [],
     log:
         "logs/{study}/{overview}.log",
     benchmark:

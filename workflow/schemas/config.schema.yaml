@@ -42,6 +42,9 @@ properties:
     properties:
       font_size: {type: number, minimum: 5, maximum: 14, description: In points. Default 8.}
       dpi: {type: integer, minimum: 50, maximum: 1200, description: Of the PNG files. Default 200.}
+      width: {type: number, minimum: 3, maximum: 20, description: "Of a full-width figure, in inches. The papers' panels wrap to fit. Default 7."}
+      font: {type: string, minLength: 1, description: "An installed family, such as `STIXGeneral` or `Arial`. Default `DejaVu Sans`."}
+      svg: {type: boolean, description: Write an SVG beside each PDF. Default false.}
 
 $defs:
   name:

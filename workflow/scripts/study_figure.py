@@ -12,7 +12,7 @@ from causalrates.studies.finished import read_study
 
 def main(settings: dict[str, Any], record: Path, pdf: Path, png: Path, numbers: Path) -> None:
     finished, name = read_study(record.parent), pdf.stem.partition("-")[2]
-    write_all(dict(zip((pdf, png, numbers), render(lambda: draw(finished, name), settings["style"]), strict=True)))
+    write_all(render(lambda: draw(finished, name), settings["style"]).files(pdf, png, numbers))
 
 
 if __name__ == "__main__":
