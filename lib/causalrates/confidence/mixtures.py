@@ -77,7 +77,7 @@ def mixture_set(
     Args:
         frame: 100 to 100,000 observational rows.
         level: The confidence.
-        least_weight: Each component of a mixture holds at least this share of the rows, and 30 rows. The share is fitted.
+        least_weight: Each component of a mixture holds at least this share of the rows, and 30 rows. It is fitted.
         means: "shared" by the components and estimated, or known to be "zero".
         calibration: "guarded" holds its level when the components are alike, and errs on the safe side when they
             are not. "chi2" is the textbook law, which covers too rarely when they are alike.
