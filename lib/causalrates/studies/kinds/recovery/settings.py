@@ -23,7 +23,7 @@ from causalrates.studies.kinds.recovery.sweeps import Label, swept
 from causalrates.studies.settings import Config, from_config, to_config
 
 PEERS = ("gies", "boss", "flop", "ut-igsp")
-MOST_VARIABLES = 500
+MOST_RECOVERY_VARIABLES = 500
 _METHODS = Path(__file__).with_name("methods")
 
 
@@ -114,8 +114,8 @@ def _graph(given: Config) -> RandomGraph | FixedGraph:
     else:
         allow("a random graph. Name the `variables` to fix one", "variables", "edges_per_node", "family")
         graph = from_config(RandomGraph, given)
-    if not 2 <= graph.variables <= MOST_VARIABLES:
-        raise InputError(f"A recovery study takes 2 to {MOST_VARIABLES} variables, not {graph.variables}.")
+    if not 2 <= graph.variables <= MOST_RECOVERY_VARIABLES:
+        raise InputError(f"A recovery study takes 2 to {MOST_RECOVERY_VARIABLES} variables, not {graph.variables}.")
     return graph
 
 
