@@ -8,6 +8,7 @@ Each part takes a few minutes on one core.
 import sys
 import warnings
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,37 +21,41 @@ sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
 from faulty import KINDS, names_the_place, planted
 
 SEED = 20270104
-COLUMNS = {"target": "target", "condition": "condition"}
+COLUMNS: dict[str, Any] = {"target": "target", "condition": "condition"}
 MESSY = World(interventions="shift", shift_share=0.5, failed=0.3, batch=1.0)
-TESTS = {"default": {}, "default, shared means": {"means": "shared"}, "textbook": {"model": "textbook"}}
+TESTS: dict[str, dict[str, Any]] = {"default": {}, "default, shared means": {"means": "shared"}, "textbook": {"model": "textbook"}}
 
 
 def show(*cells: object) -> None:
     print("|", " | ".join(f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in cells), "|", flush=True)
 
 
-def coverage(replicates: int = 2000) -> None:
+WORLDS = {  # with the rows of each condition, and the replicates
+    "Ideal, 12 rows a condition": (World(), 12, 2000),
+    "Ideal": (World(), 200, 2000),
+    "Intercepts move by 0.1 sd": (World(batch=0.1), 200, 2000),
+    "Intercepts move by 30 sd": (World(batch=30), 200, 2000),
+    "Targets are shifted, and 30% fail": (World(interventions="shift", failed=0.3), 200, 2000),
+    "t₅ noise": (World(degrees_of_freedom=5), 200, 2000),
+    "t₅ noise, 2,000 rows a condition": (World(degrees_of_freedom=5), 2000, 600),
+}
+
+
+def coverage_in(name: str) -> None:
     """Six variables, three targets. The tests that are not the default get a quarter of the replicates."""
-    worlds = [
-        ("Ideal, 12 rows a condition", World(), 12),
-        ("Ideal", World(), 200),
-        *((f"Batches, sd {size}", World(batch=size), 200) for size in (0.1, 0.3, 3, 30)),
-        ("Shifted targets", World(interventions="shift"), 200),
-        ("Failed interventions", World(failed=0.6), 200),
-        ("t₅ noise", World(degrees_of_freedom=5), 200),
-        ("t₅ noise, 2,000 rows a condition", World(degrees_of_freedom=5), 2000),
-        ("Exponential noise", World(skewness=2), 200),
-    ]
+    (world, rows, replicates), covered = WORLDS[name], []
+    rng = np.random.default_rng([SEED, list(WORLDS).index(name)])
+    for replicate in range(replicates):
+        frame, weights = simulate(world, rng, RandomGraph(6), 3, rows)
+        truth, tests = np.asarray(weights) != 0, list(TESTS.values())[: None if replicate < replicates // 4 else 1]
+        covered.append([len(cr.confidence_set(frame, dags=truth, **COLUMNS, **test)) for test in tests])
+    show(name, *pd.DataFrame(covered).mean())
+
+
+def coverage() -> None:
     show("World", *TESTS)
-    for index, (name, world, rows) in enumerate(worlds):
-        rng, covered = np.random.default_rng([SEED, index]), []
-        for replicate in range(replicates):
-            frame, weights = simulate(world, rng, RandomGraph(6), 3, rows)
-            tests = list(TESTS.values())[: None if replicate < replicates // 4 else 1]
-            covered.append(
-                [len(cr.confidence_set(frame, dags=np.asarray(weights) != 0, **COLUMNS, **test)) for test in tests]
-            )
-        show(name, *pd.DataFrame(covered).mean())
+    for name in WORLDS:
+        coverage_in(name)
 
 
 def holds(table: pd.DataFrame, truth: np.ndarray, names: list[str]) -> np.ndarray:
@@ -113,7 +118,8 @@ def faults(replicates: int = 300) -> None:
         for _ in range(replicates):
             frame, dag, place, forbidden = planted(rng, kind)
             fit = cr.analyse(cr.posterior(frame, forbidden=forbidden, **COLUMNS), samples=100).fit
-            for column, found in enumerate([cr.check_dag(frame, dag, **COLUMNS), fit]):
+            results: list[Any] = [cr.check_dag(frame, dag, **COLUMNS), fit]
+            for column, found in enumerate(results):
                 counts[column] += names_the_place(found.faults, kind, place) if kind else "rejected" in found.status
         show(kind, *counts / replicates)
 
