@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 
 import causalrates as cr
+from causalrates.analysis.fit import check_fit
 from causalrates.graphs.dags import ancestry
 from causalrates.models.worlds import RandomGraph, World, simulate
 
@@ -21,9 +22,14 @@ sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
 from faulty import KINDS, names_the_place, planted
 
 SEED = 20270104
+PLANTED = (*KINDS, None)
 COLUMNS: dict[str, Any] = {"target": "target", "condition": "condition"}
 MESSY = World(interventions="shift", shift_share=0.5, failed=0.3, batch=1.0)
-TESTS: dict[str, dict[str, Any]] = {"default": {}, "default, shared means": {"means": "shared"}, "textbook": {"model": "textbook"}}
+TESTS: dict[str, dict[str, Any]] = {
+    "default": {},
+    "default, shared means": {"means": "shared"},
+    "textbook": {"model": "textbook"},
+}
 
 
 def show(*cells: object) -> None:
@@ -110,14 +116,15 @@ def shares(replicates: int = 100) -> None:
             show(targets, name, *counts / replicates / 18)
 
 
-def faults(replicates: int = 300) -> None:
+def faults(kinds: tuple[str | None, ...] = PLANTED, replicates: int = 200) -> None:
     """The share in which the first fault is the planted one; with none planted, the share with any complaint."""
     show("Planted", "test", "analyse")
-    for index, kind in enumerate([*KINDS, None]):
-        rng, counts = np.random.default_rng([SEED, 3, index]), np.zeros(2)
+    for kind in kinds:
+        rng, counts = np.random.default_rng([SEED, 3, PLANTED.index(kind)]), np.zeros(2)
         for _ in range(replicates):
             frame, dag, place, forbidden = planted(rng, kind)
-            fit = cr.analyse(cr.posterior(frame, forbidden=forbidden, **COLUMNS), samples=100).fit
+            result = cr.posterior(frame, forbidden=forbidden, **COLUMNS)
+            fit = check_fit(result, result.best_graph[None], np.nan, 0.95)  # the part of `analyse` that is measured
             results: list[Any] = [cr.check_dag(frame, dag, **COLUMNS), fit]
             for column, found in enumerate(results):
                 counts[column] += names_the_place(found.faults, kind, place) if kind else "rejected" in found.status

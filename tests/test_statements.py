@@ -212,3 +212,9 @@ def test_too_many_variables_are_refused_and_an_analysis_says_so(rng, monkeypatch
     monkeypatch.setattr("causalrates.analysis.fit.MOST_STATED", 3)
     fit = analyse(result).fit
     assert fit.statements is None and "up to 3 variables" in fit.stated
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_nothing_is_certain_when_everything_was_set(rng, model):
+    found = statements(frame_of(rng, np.eye(2, k=1), [(30, {0: 1.0, 1: 2.0})], spread=1.0), "target", model=model)
+    assert found.fewest_edges == 0 and found.certain.empty and (found.adjacencies["p_value"] == 1).all()

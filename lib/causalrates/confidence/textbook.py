@@ -55,7 +55,7 @@ class TextbookRatio(LikelihoodRatio):
     def band_design(self, edges: int) -> tuple[NullLaws, np.ndarray]:
         # A parent takes least from the statistic where the rows are most, and fewest of them go on intercepts.
         most = self.weights.max()
-        spent = min(own.rows - own.degrees for own in self.pooled if own.rows)
+        spent = min((own.rows - own.degrees for own in self.pooled if own.rows), default=0.0)
         parents = band(self.variables, edges - self._idle_edges)
         # Start from the empty DAG, and give the band's parents to imagined nodes with that design.
         empty = [own.degrees for own in self.pooled]
