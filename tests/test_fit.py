@@ -79,6 +79,12 @@ def test_skewed_noise_is_not_taken_for_curvature(rng):
     assert not fit.faults and np.array_equal(fit.dag, CHAIN.T != 0)
 
 
+def test_many_zeros_are_not_taken_for_unequal_noise(rng):
+    counts = (rng.random((3000, 4)) < 0.05) * rng.gamma(2, size=(3000, 4))
+    frame = pd.DataFrame(counts, columns=letters(4)).assign(condition=rng.choice(list("pqr"), 3000))
+    assert not [fault for fault in verdict_on(frame, CHAIN != 0).faults if fault.kind == "noise"]
+
+
 def test_the_textbook_test_names_a_shift_and_a_moving_intercept(rng):
     frame = frame_of(rng, CHAIN, [(200, {})] * 3).assign(condition=np.repeat(["plain", "moved", "shifted"], 200))
     frame.loc[frame["condition"] == "shifted", "target"] = "c"

@@ -135,6 +135,8 @@ def check_fit(result: Posterior, likely: np.ndarray, mass: float, level: float) 
     dag, verdict = best_verdict(result, examiner)
     faults = with_knowledge_blamed(result, examiner, simplest_faults(result, examiner, dag, verdict))
     curved = any(fault.kind == "curvature" for fault in faults)
+    if curved:  # two variables that follow one curve look joined
+        faults = tuple(fault for fault in faults if fault.kind != "missing edge")
     contradicted = bool(faults) and faults[0].kind == "knowledge"
     listed_fail = retained is not None and not len(retained)
     all_fail = (listed_fail and exhaustive) or (statements is not None and statements.fewest_edges is None)

@@ -90,12 +90,11 @@ class Diagnostics:
 
     def curvature(self, dag: Dag) -> list[Check]:
         """Strongest first, and each pair once. A bend in a parent shows in its kin too, so the parent is preferred."""
-        checks = _adjusted(curvature_checks(self.rows, self.statistics.targets, dag))
+        checks = list(curvature_checks(self.rows, self.statistics.targets, dag))
         checks.sort(key=lambda check: -check.strength * (PARENT_FAVOUR if dag[check.other, check.node] else 1))
         pairs: dict[frozenset[int | None], Check] = {}
         for check in checks:
-            if check.p_value < 1:
-                pairs.setdefault(frozenset((check.node, check.other)), check)
+            pairs.setdefault(frozenset((check.node, check.other)), check)
         return list(pairs.values())
 
     def slopes(self, dag: Dag) -> list[Check]:

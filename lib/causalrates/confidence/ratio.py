@@ -89,7 +89,8 @@ class LikelihoodRatio(ABC):
 
     def _saturate(self, scatter: Scatter, given: np.ndarray, free: np.ndarray, where: str) -> None:
         """Add to the saturated model the regression of each free variable on the given and the earlier free ones."""
-        fits = Fits(*(part[len(given) :] for part in regress_in_turn(scatter, np.concatenate([given, free]))))
+        tried = free if scatter.degrees >= len(free) else free[:1]  # which is enough to count the rows needed
+        fits = Fits(*(part[len(given) :] for part in regress_in_turn(scatter, np.concatenate([given, tried]))))
         if fits.degrees[0] < len(free):
             needed = scatter.rows - fits.degrees[0] + len(free)
             raise Untestable(

@@ -94,18 +94,30 @@ def curvature_checks(rows: Rows, targets: np.ndarray, dag: Dag) -> Iterator[Chec
 
     A residual is independent of the node's non-descendants, and of the residuals of its descendants. Each score is
     divided by its own standard error, so that it holds its level when the noise is not Gaussian or not constant.
+    The checks are many, so they come with Bonferroni's adjustment, and only those that it leaves below 1.
     """
     below, sums = ancestry(dag), np.zeros((2, len(dag), 2, len(dag)))
     for index in list(rows)[:MOST_CURVED]:
         sums += _curvature_sums(rows[index], targets[index], dag, below)
     used = sums[1] > 0
     scores = sums[0][used] / np.sqrt(sums[1][used])
-    for (node, _, other), score, p_value in zip(np.argwhere(used).tolist(), scores, _two_sided(scores), strict=True):
-        yield Check(p_value, abs(score), node, other)
+    p_values, places = _two_sided(scores) * len(scores), np.argwhere(used)
+    for index in np.flatnonzero(p_values < 1):
+        yield Check(float(p_values[index]), abs(scores[index]), int(places[index, 0]), int(places[index, 2]))
+
+
+def _against_the_rest(values: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """The z-score of each consecutive part's mean, were the values shuffled."""
+    sums = np.add.reduceat(values - values.mean(), np.cumsum(sizes) - sizes)
+    return sums / np.sqrt(sizes * (1 - sizes / len(values)) * (values.var(ddof=1) or 1.0))
 
 
 def noise_checks(rows: Rows, targets: np.ndarray, dag: Dag) -> Iterator[Check]:
-    """Each condition's noise against that of the rest, by Fligner and Killeen's ranks (Conover et al. 1981)."""
+    """Each condition's noise against that of the rest, by the residuals' distances from their median.
+
+    Their ranks (Fligner and Killeen) are misled by tied values, such as many zeros, and their sizes (Brown and
+    Forsythe) by a few wild ones. So both must agree.
+    """
     from scipy.special import ndtri
 
     for node in range(len(dag)) if len(rows) > 1 else ():
@@ -117,10 +129,10 @@ def noise_checks(rows: Rows, targets: np.ndarray, dag: Dag) -> Iterator[Check]:
         if len(distances) < 2:
             continue
         used, sizes = list(distances), np.array([len(own) for own in distances.values()])
-        ranks = pd.Series(np.concatenate(list(distances.values()))).rank().to_numpy()
-        normal = ndtri((1 + ranks / (len(ranks) + 1)) / 2)
-        sums = np.add.reduceat(normal - normal.mean(), np.cumsum(sizes) - sizes)
-        scores = sums / np.sqrt(sizes * (1 - sizes / len(ranks)) * max(normal.var(ddof=1), 1e-12))
+        pooled = np.concatenate(list(distances.values()))
+        by_rank = _against_the_rest(ndtri((1 + pd.Series(pooled).rank().to_numpy() / (len(pooled) + 1)) / 2), sizes)
+        by_size = _against_the_rest(pooled, sizes)
+        scores = np.where(by_rank * by_size > 0, np.sign(by_size) * np.minimum(abs(by_rank), abs(by_size)), 0.0)
         p_values = _two_sided(scores)
         for place, against in contrasts(used, targets):
             yield Check(p_values[place], abs(scores[place]), node, None, used[place], against, scores[place] > 0)

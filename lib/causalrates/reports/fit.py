@@ -32,7 +32,7 @@ def fit_summary(fit: Fit) -> dict[str, Any]:
         "retained_classes": len(kept.sizes),
         "shared_edges": kept.shared_edges,
         "shared_ancestors": kept.shared_ancestors,
-        "minimal_classes": kept.minimal_classes[["cpdag", "dag", "members", "p_value"]].to_dict("records"),
+        "minimal_classes": kept.minimal_classes[["cpdag", "dag", "members", "df", "p_value"]].to_dict("records"),
     }
 
 
