@@ -81,7 +81,7 @@ def test_skewed_noise_is_not_taken_for_curvature(rng):
 
 def test_many_zeros_are_not_taken_for_unequal_noise(rng):
     counts = (rng.random((3000, 4)) < 0.05) * rng.gamma(2, size=(3000, 4))
-    frame = pd.DataFrame(counts, columns=letters(4)).assign(condition=rng.choice(list("pqr"), 3000))
+    frame = pd.DataFrame(counts, columns=letters(4)).assign(target="", condition=rng.choice(list("pqr"), 3000))
     assert not [fault for fault in verdict_on(frame, CHAIN != 0).faults if fault.kind == "noise"]
 
 
