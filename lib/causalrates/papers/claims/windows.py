@@ -42,7 +42,7 @@ SLOPE = Window(
 )
 GRAPH_SLOPE = Window(
     "graph slope", 0.002, "Agrees or lies within 0.002, to 0.02 or better",
-    "A second spare edge adds a term in 1/√N, which is fitted too. From N = 1e4 the next leaves about 0.002.",
+    "A second spare edge adds a term in 1/√N, which is fitted too. The 0.002 allows for the next, from N = 1e4.",
 )
 MEAN = Window(
     "mean", 0.05, "Agrees, to 0.05 or better",

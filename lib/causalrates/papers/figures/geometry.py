@@ -17,7 +17,7 @@ from causalrates.studies.finished import FinishedStudy
 from causalrates.studies.kinds.retention.settings import RetentionSettings
 
 _FOUR = "[1][2|1][3|2][4|3]", "[1][4][2|1:4][3|1:2:4]"
-_ABOVE: dict[str, Any] = {"xytext": (0, 9), "textcoords": "offset points", "va": "bottom", "size": "small"}
+_ABOVE: dict[str, Any] = {"xytext": (-2, 14), "textcoords": "offset points", "va": "bottom", "size": "small"}
 
 
 def _model(text: str, signal: float) -> LinearModel:

@@ -18,6 +18,8 @@ def _models(pair: str) -> str:
 def mixture_coverage(studies: Sequence[FinishedStudy[MixtureSettings]]) -> Drawing:
     rates, settings = studies[0].rates, studies[0].settings
     figure, axes = flowing(2 * len(settings.truths), most_columns=2, height=2.1)
+    own_pair = rates[rates["outcome"].str.partition(":")[2] == rates["truth"]]
+    lowest = min((own_pair["estimate"] - 2.5 * own_pair["std_error"]).min(), 0.9)
     for index, (wrong, truth) in enumerate(product((False, True), settings.truths)):
         panel, pair = axes[index], settings.rivals[0] if wrong else truth
         for series, (name, calibration) in enumerate((("Guarded", "guarded"), (r"$\chi^2$", "chi2"))):
@@ -29,7 +31,7 @@ def mixture_coverage(studies: Sequence[FinishedStudy[MixtureSettings]]) -> Drawi
                 points(panel, rows["signal"] + apart, rows["estimate"], series, errors, label, linewidth=0.7, **look)
         panel.axhline(settings.level, **GUIDE, label=f"Nominal {settings.level:.0%}")
         retained = "Wrong pair retained" if wrong else "True pair retained"
-        panel.set(xlabel=SIGNAL, ylabel=retained, ylim=(-0.03, 1.03) if wrong else (0.84, 1.01))
+        panel.set(xlabel=SIGNAL, ylabel=retained, ylim=(-0.03, 1.03) if wrong else (lowest, 1.01))
         title(panel, index, f"Truth: {_models(truth)}")
     key(figure, axes)
     return figure, rates
