@@ -102,7 +102,7 @@ def curvature_checks(rows: Rows, targets: np.ndarray, dag: Dag) -> Iterator[Chec
     used = sums[1] > 0
     scores = sums[0][used] / np.sqrt(sums[1][used])
     p_values, places = _two_sided(scores) * len(scores), np.argwhere(used)
-    for index in np.flatnonzero(p_values < 1):
+    for index in np.flatnonzero(p_values < 1).tolist():
         yield Check(float(p_values[index]), abs(scores[index]), int(places[index, 0]), int(places[index, 2]))
 
 
