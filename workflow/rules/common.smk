@@ -3,6 +3,8 @@ import shutil
 import sys
 from contextlib import contextmanager
 from functools import cache
+from hashlib import sha256
+from importlib import resources
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -18,7 +20,7 @@ if find_spec("causalrates") is None:
 
 from causalrates.errors import InputError
 from causalrates.locations import ROOT
-from causalrates.papers.figures.catalogue import FIGURES
+from causalrates.papers.figures.catalogue import FIGURES, PAPER_STUDIES
 from causalrates.reading.settings_layers import workflow_settings
 from causalrates.studies import jobs as study_jobs
 from causalrates.studies.configured import configured_studies
@@ -179,6 +181,18 @@ def paper_results(names):
     return [
         f"results/paper/{name}/{file}" for name in names for file in study_jobs.result_files(STUDIES[f"paper/{name}"])
     ]
+
+
+def figure_settings(wildcards):
+    entry = FIGURES[wildcards.figure]
+    source = f"causalrates.papers.figures.{entry.module}"
+    values = {"module": source, "style": SETTINGS["style"], "caption": entry.full_caption}
+    return job_settings(["figure.py"], values, [source])
+
+
+def claims_settings(wildcards):
+    statements = (resources.files("causalrates.papers.claims") / "statements.yaml").read_bytes()
+    return job_settings(["claims.py"], {"seed": SETTINGS["seed"], "statements": sha256(statements).hexdigest()})
 
 
 # Analyses and plans

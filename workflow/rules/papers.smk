@@ -1,21 +1,3 @@
-from hashlib import sha256
-from importlib import resources
-
-from causalrates.papers.figures.catalogue import PAPER_STUDIES
-
-
-def paper_figure_settings(wildcards):
-    entry = FIGURES[wildcards.figure]
-    source = f"causalrates.papers.figures.{entry.module}"
-    values = {"module": source, "style": SETTINGS["style"], "caption": entry.full_caption}
-    return job_settings(["figure.py"], values, [source])
-
-
-def claims_settings(wildcards):
-    statements = (resources.files("causalrates.papers.claims") / "statements.yaml").read_bytes()
-    return job_settings(["claims.py"], {"seed": SETTINGS["seed"], "statements": sha256(statements).hexdigest()})
-
-
 rule figure:
     input:
         studies=lambda wildcards: paper_results(FIGURES[wildcards.figure].studies),
@@ -42,7 +24,7 @@ rule figure:
         runtime=grows(10),
     params:
         script=python_script("figure.py"),
-        settings=paper_figure_settings,
+        settings=figure_settings,
         caption=lambda wildcards: FIGURES[wildcards.figure].caption,
     shell:
         "{params.script} --settings {params.settings:q}"
