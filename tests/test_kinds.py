@@ -176,7 +176,8 @@ def package(tmp_path, monkeypatch):
         (tmp_path / "lib/causalrates" / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / "lib/causalrates" / name).write_text(text)
     monkeypatch.setattr(fingerprints, "PACKAGE", tmp_path / "lib/causalrates")
-    (tmp_path / "neighbour.py").write_text("A = 1")
+    for name in ("neighbour.py", "texts.yaml", "schema.yaml"):
+        (tmp_path / name).write_text("A = 1")
     return tmp_path
 
 
@@ -188,6 +189,7 @@ def package(tmp_path, monkeypatch):
         ("from causalrates import inner", {"look.css"}),
         ("import causalrates as c", {"base.py", "near.py", "look.css"}),
         ("from causalrates import __version__", set()),
+        ("FILES = 'texts.yaml', 'schema.yaml'", {"texts.yaml"}),
         ("import neighbour, numpy", {"neighbour.py"}),
         ("if TYPE_CHECKING:\n    import neighbour", set()),
         ("class K:\n    def fit(self):\n        import neighbour", set()),
@@ -196,7 +198,7 @@ def package(tmp_path, monkeypatch):
 )
 def test_the_fingerprint_follows_what_code_uses(package, code, seen):
     (package / "mine.py").write_text(code)
-    for name in ("base.py", "near.py", "look.css", "neighbour.py"):
+    for name in ("base.py", "near.py", "look.css", "neighbour.py", "texts.yaml", "schema.yaml"):
         before = fingerprint([package / "mine.py"], frozenset(["fit"]))
         edit(next(package.rglob(name)), "1", "2")
         assert (fingerprint([package / "mine.py"], frozenset(["fit"])) != before) == (name in seen), name

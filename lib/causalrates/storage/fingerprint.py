@@ -9,7 +9,8 @@ from pathlib import Path
 
 from causalrates.locations import PACKAGE
 
-_RESOURCE = r"[\w./-]+\.(?:mplstyle|html|svg|css|js|j2|jinja)"
+# A schema only checks settings, and so changes no result.
+_RESOURCE = r"[\w./-]+\.(?:mplstyle|html|svg|css|js|j2|jinja|(?<!schema\.)yaml)"
 
 
 def _module_file(stem: Path) -> Path | None:
@@ -62,7 +63,7 @@ def _imported(module: str, level: int, names: list[str] | None, importer: Path) 
 
 
 def _resources(names: Iterable[str], folder: Path) -> Iterator[Path]:
-    """Styles and templates, which lie beside the file that names them, or in `templates` or the folder above."""
+    """Styles, templates and texts, which lie beside the file that names them, or in `templates` or the folder above."""
     places = (folder, folder / "templates", folder.parent)
     return (place / name for name in names for place in places if (place / name).is_file())
 
