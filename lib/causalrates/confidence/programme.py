@@ -3,13 +3,16 @@
 Every table is indexed by a set of nodes and then by a number of edges, and tables combine by min-plus convolution.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from causalrates.numerics.bits import size_of, with_gap, without_bit
 from causalrates.numerics.jit import helper, inlined, kernel
+from causalrates.numerics.threads import in_parallel
 
+THREADS_FROM = 13  # variables
 NEVER = 10_000  # the number of edges of the sparsest DAG of some kind, where there is none
 
 
@@ -95,37 +98,43 @@ def least_sums(tables: Tables) -> np.ndarray:
 
 
 @kernel
-def fewest_edges_without(
-    families: np.ndarray, orders: np.ndarray, critical: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """The edges of the sparsest retained DAG in which [i, j]: j can come before i, or i before j with no edge.
+def _fewest_edges_at(node: int, families: np.ndarray, orders: np.ndarray, critical: np.ndarray) -> np.ndarray:
+    """One column of each of the matrices of `fewest_edges_without`."""
+    variables, found = len(families), np.full((2, len(families)), NEVER)
+    reversed_, apart = found[0], found[1]
+    others, totals = np.empty(len(critical)), np.empty(len(critical))
+    for column in range(families.shape[1]):
+        before, size = with_gap(column, node), size_of(column)
+        # Only DAGs that are sparser than one of the records so far are of interest.
+        limit = 0
+        for other in range(variables):
+            if other != node:
+                limit = max(limit, apart[other] if before >> other & 1 else reversed_[other])
+        limit = min(limit, len(critical))
+        others[:limit] = totals[:limit] = np.inf
+        head, tail = orders[before, : _pairs(size) + 1], orders[before | 1 << node, _pairs(size + 1) + 1 :]
+        # The inner loop, which is vectorised, should be the longer.
+        short, long = (head, tail) if len(head) < len(tail) else (tail, head)
+        _convolve(short, long, others[:limit])
+        _convolve(families[node, column, : size + 1], others[:limit], totals[:limit])
+        fewest = _first_retained(totals[:limit], critical)
+        for other in range(variables):
+            if not before >> other & 1:
+                reversed_[other] = min(reversed_[other], fewest)
+            elif fewest < apart[other]:
+                reach = min(limit, apart[other])
+                totals[:reach] = np.inf
+                lacking = families[node, without_bit(before ^ 1 << other, node), :size]
+                _convolve(lacking, others[:reach], totals[:reach])
+                apart[other] = min(apart[other], _first_retained(totals[:reach], critical))
+    return found
+
+
+def fewest_edges_without(families: np.ndarray, orders: np.ndarray, critical: np.ndarray) -> np.ndarray:
+    """Two matrices: the edges of the sparsest retained DAG in which j can come before i, or i before j with no edge.
 
     A DAG with e edges is retained if its statistic is at most critical[e], which must be finite.
     """
-    variables = len(families)
-    reversed_, apart = np.full((variables, variables), NEVER), np.full((variables, variables), NEVER)
-    others, totals = np.empty(len(critical)), np.empty(len(critical))
-    for node in range(variables):
-        for column in range(families.shape[1]):
-            before, size = with_gap(column, node), size_of(column)
-            # Only DAGs that are sparser than one of the records so far are of interest.
-            limit = 0
-            for other in range(variables):
-                if other != node:
-                    limit = max(limit, apart[other, node] if before >> other & 1 else reversed_[other, node])
-            limit = min(limit, len(critical))
-            others[:limit] = totals[:limit] = np.inf
-            head, tail = orders[before, : _pairs(size) + 1], orders[before | 1 << node, _pairs(size + 1) + 1 :]
-            _convolve(head, tail, others[:limit])
-            _convolve(families[node, column, : size + 1], others[:limit], totals[:limit])
-            fewest = _first_retained(totals[:limit], critical)
-            for other in range(variables):
-                if not before >> other & 1:
-                    reversed_[other, node] = min(reversed_[other, node], fewest)
-                elif fewest < apart[other, node]:
-                    reach = min(limit, apart[other, node])
-                    totals[:reach] = np.inf
-                    lacking = families[node, without_bit(before ^ 1 << other, node), :size]
-                    _convolve(lacking, others[:reach], totals[:reach])
-                    apart[other, node] = min(apart[other, node], _first_retained(totals[:reach], critical))
-    return reversed_, apart
+    nodes = range(len(families))
+    work = partial(_fewest_edges_at, families=families, orders=orders, critical=critical)
+    return np.stack(in_parallel(work, nodes, len(nodes) >= THREADS_FROM), axis=-1)
