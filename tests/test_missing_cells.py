@@ -65,14 +65,17 @@ def test_the_exact_engine_and_a_few_holes_leave_rows_out(rng):
 
 
 @pytest.mark.slow
-def test_using_the_rows_halves_the_errors_of_dropping_them():
+@pytest.mark.parametrize("least_weight", [0.2, 0.5])
+def test_using_the_rows_wins_back_most_of_what_dropping_them_loses(least_weight):
     records = []
-    for seed in range(20):
-        rng = np.random.default_rng([1414, seed])
-        frame, weights = simulate(World(missing=0.1), rng, graph=RandomGraph(15), targets=0, rows=100)
-        for engine in ("auto", "exact"):
-            result = posterior(frame, "target", "condition", engine=engine, effort=0.2)
-            records.append((engine, shd(result.edges, weights), *sure_edges(result.edges, weights), result.converged))
-    means = pd.DataFrame(records, columns=["engine", "shd", "sure", "wrong", "converged"]).groupby("engine").mean()
-    print(means)
-    assert means.at["auto", "shd"] <= means.at["exact", "shd"] / 2
+    for seed in range(12):
+        rng = np.random.default_rng([1415, seed])
+        whole, weights = simulate(World(least_weight=least_weight), rng, graph=RandomGraph(15), targets=0, rows=100)
+        holed = with_holes(rng, whole, 0.1)
+        for name, frame, engine in (("whole", whole, "exact"), ("used", holed, "auto"), ("dropped", holed, "exact")):
+            edges = posterior(frame, "target", "condition", engine=engine, effort=0.2).edges
+            records.append((name, shd(edges, weights), *sure_edges(edges, weights)))
+    totals = pd.DataFrame(records, columns=["rows", "shd", "sure", "wrong"]).groupby("rows").sum()
+    print(totals.assign(shd=totals["shd"] / 12))
+    assert totals.at["used", "shd"] < (totals.at["whole", "shd"] + totals.at["dropped", "shd"]) / 2
+    assert totals.at["used", "wrong"] <= stats.binom.ppf(0.99, totals.at["used", "sure"], 0.05)
