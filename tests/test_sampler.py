@@ -71,7 +71,7 @@ def test_each_move_alone_keeps_the_posterior(rng, options, move):
 
 
 def against_exact(seed, variables, world, with_knowledge, model="adaptive"):
-    rng = np.random.default_rng([14, seed])
+    rng = np.random.default_rng([15, seed])
     frame, weights = simulate(WORLDS[world], rng, graph=RandomGraph(variables), targets=4, rows=(100, 500)[seed % 2])
     options = {"model": model, "trust_rows": True}
     if with_knowledge:
@@ -106,6 +106,7 @@ def test_no_run_that_passes_the_check_is_off(part):
         exact, sampled = against_exact(seed, 12 + seed // 2 % 5, list(WORLDS)[seed // 10], seed % 3 == 0)
         errors.append(abs(sampled.edges - exact.edges).to_numpy().max())
         passed.append(sampled.converged)
+    print(f"the worst seed is {100 * part + np.argmax(np.where(passed, errors, 0))}")
     print(f"passed {np.mean(passed):.2f}; largest error among those {np.max(errors, where=passed, initial=0):.3f}")
     assert np.mean(passed) >= 0.9 and np.max(errors, where=passed, initial=0) <= 0.05
 

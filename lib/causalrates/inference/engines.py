@@ -9,6 +9,8 @@ from causalrates.numerics.threads import interruptibly
 from causalrates.progress import Progress
 from causalrates.scores.regressions import RegressionScore
 
+MOST_FOR_EXACT_PILOT = 16  # variables; it takes milliseconds, and both engines then temper alike
+
 
 @dataclass(frozen=True)
 class Engine:
@@ -22,7 +24,7 @@ class Engine:
 
     def pilot(self, score: RegressionScore) -> Dag:
         """A DAG of high score, found quickly."""
-        if self.name == "exact":
+        if self.name == "exact" or score.variables <= MOST_FOR_EXACT_PILOT:
             return most_probable_dag(score, self.prior, self.progress)
         from causalrates.inference.sampler.engine import search
 

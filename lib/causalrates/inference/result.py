@@ -152,7 +152,7 @@ class Posterior(Displayed):
 
     @property
     def converged(self) -> bool:
-        """Whether the sampler's largest standard error is at most 0.015. Always true of the exact engine."""
+        """Whether the sampler's standard errors have settled below 0.015. Always true of the exact engine."""
         return self.graphs.converged
 
     @cached_property

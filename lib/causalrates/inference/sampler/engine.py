@@ -20,6 +20,7 @@ from causalrates.scores.regressions import RegressionScore
 
 CHAINS = 4
 LARGEST_ERROR = 0.015  # the standard error of any edge's probability at which the check passes
+FORESHADOWED, CLEAR = 1.5, 0.5  # multiples of it
 BLOCKS, BURN_IN = 8, 2  # a run is cut into blocks, of which the first are dropped
 KEPT_DAGS = 84  # from each block
 FOCUS = 0.75  # the share of the moves that goes where the errors are
@@ -82,16 +83,18 @@ class _Run:
             self.tallies.append(tally)
 
     @property
-    def halves(self) -> np.ndarray:
-        """The edge probabilities from each half of the run after its burn-in."""
-        counts = np.reshape(self.tallies[BURN_IN:], (2, -1, *self.tallies[0].shape))
-        return counts.mean(axis=1) / (KEPT_DAGS * self.stride)
+    def blocks(self) -> np.ndarray:
+        """The edge probabilities from each block after the burn-in."""
+        return np.array(self.tallies[BURN_IN:], dtype=np.float32) / (KEPT_DAGS * self.stride)
 
 
-def _standard_errors(halves: np.ndarray) -> np.ndarray:
-    """The larger of that between chains and that between half-chains, which also sees a chain that still drifts."""
-    between_chains = halves.mean(axis=1).std(axis=0, ddof=1) / np.sqrt(CHAINS)
-    return np.maximum(between_chains, halves.std(axis=(0, 1), ddof=1) / np.sqrt(2 * CHAINS))
+def _standard_errors(blocks: np.ndarray) -> np.ndarray:
+    """The largest of those between chains, half-chains and blocks. The last two also see a chain that drifts."""
+    errors = []
+    for parts in (CHAINS, 2 * CHAINS, CHAINS * (BLOCKS - BURN_IN)):
+        means = blocks.reshape(parts, -1, *blocks.shape[2:]).mean(axis=1)
+        errors.append(means.std(axis=0, ddof=1, dtype=float) / np.sqrt(parts))
+    return np.max(errors, axis=0)
 
 
 def _visits(edges: np.ndarray, errors: np.ndarray) -> np.ndarray:
@@ -108,26 +111,32 @@ def _visits(edges: np.ndarray, errors: np.ndarray) -> np.ndarray:
 class SampledPosterior(GraphPosterior):
     """What `sample_posterior` found."""
 
-    def __init__(self, runs: list[_Run]) -> None:
-        self._halves = np.array([run.halves for run in runs])
+    def __init__(self, runs: list[_Run], earlier_error: float | None) -> None:
+        """`earlier_error` is the largest error that the run had at half its length, if it has been doubled."""
         self._chains, self.rounds = [run.chain for run in runs], BLOCKS * KEPT_DAGS * runs[0].stride
         self._dags = np.concatenate([run.dags[BURN_IN * KEPT_DAGS :] for run in runs])
+        self._errors, self._earlier_error = _standard_errors(np.array([run.blocks for run in runs])), earlier_error
+        counts = np.array([np.sum(run.tallies[BURN_IN:], axis=0) for run in runs])
+        self._by_run = counts / (self.rounds * (BLOCKS - BURN_IN) // BLOCKS)
 
-    @cached_property
+    @property
     def edges_by_run(self) -> np.ndarray:
-        return self._halves.mean(axis=1)
+        return self._by_run
 
     @cached_property
     def edges(self) -> np.ndarray:
-        return self.edges_by_run.mean(axis=0)
+        return self._by_run.mean(axis=0)
 
-    @cached_property
+    @property
     def standard_errors(self) -> np.ndarray:
-        return _standard_errors(self._halves)
+        return self._errors
 
     @property
     def converged(self) -> bool:
-        return bool(self.standard_errors.max() <= LARGEST_ERROR)
+        """Four chains can agree by luck, so a pass must be clear, or else foreshadowed at half the length."""
+        error, earlier = self._errors.max(), self._earlier_error
+        foreshadowed = earlier is not None and earlier <= FORESHADOWED * LARGEST_ERROR
+        return bool(error <= LARGEST_ERROR * (1 if foreshadowed else CLEAR))
 
     @cached_property
     def ancestors(self) -> np.ndarray:
@@ -173,6 +182,7 @@ def run_chains(chains: Sequence[Chain], effort: float, progress: Progress) -> Sa
         chain.budget = budget
     stage = "Sampling DAGs"
     ticks: list[None] = []
+    error: float | None = None
 
     def extend(run: _Run) -> None:
         try:
@@ -185,9 +195,10 @@ def run_chains(chains: Sequence[Chain], effort: float, progress: Progress) -> Sa
         ticks.clear()
         total = CHAINS * KEPT_DAGS * (BLOCKS // 2 if runs[0].tallies else BLOCKS)
         in_parallel(extend, runs, tick=lambda: progress(stage, len(ticks) / total))  # noqa: B023
-        found = SampledPosterior(runs)
+        found = SampledPosterior(runs, error)
         if found.converged or 2 * max(run.chain.operations for run in runs) > budget:
             return found
         for run in runs:
             run.chain.visits = _visits(found.edges, found.standard_errors)
-        stage = f"Sampling on, since the largest error is {found.standard_errors.max():.3f} and not {LARGEST_ERROR}"
+        error = float(found.standard_errors.max())
+        stage = f"Sampling twice as long, since the largest error is {error:.3f}"
