@@ -14,7 +14,7 @@ from causalrates.numerics.regression import residuals
 FEWEST_DEGREES = 10  # from which a condition has a noise variance of its own
 
 
-class Check(NamedTuple):
+class DepartureTest(NamedTuple):
     """One test at one place. `strength` orders those whose p-values underflow."""
 
     p_value: float
@@ -43,7 +43,7 @@ def _last_on_the_rest(matrices: np.ndarray, degrees: np.ndarray) -> Fits:
     return Fits(np.where(degrees > ranks, np.maximum(left, 0.0), 0.0), np.maximum(degrees - ranks, 0.0))
 
 
-def slope_checks(statistics: Statistics, within: list[Scatter], dag: Dag) -> Iterator[Check]:
+def slope_checks(statistics: Statistics, within: list[Scatter], dag: Dag) -> Iterator[DepartureTest]:
     """Each condition's slopes against those of the rest. Unequal noise is allowed for, as in Welch's test."""
     from scipy.special import fdtrc
 
@@ -67,10 +67,10 @@ def slope_checks(statistics: Statistics, within: list[Scatter], dag: Dag) -> Ite
         ratios, p_values = f_test(common, separate)
         p_values[apart] = fdtrc(common.degrees - separate.degrees, fewest, ratios)[apart]
         for place, against in contrasts(used, statistics.targets):
-            yield Check(p_values[place], ratios[place], node, None, int(used[place]), against)
+            yield DepartureTest(p_values[place], ratios[place], node, None, int(used[place]), against)
 
 
-def intercept_checks(statistics: Statistics, pooled: list[Scatter], dag: Dag) -> Iterator[Check]:
+def intercept_checks(statistics: Statistics, pooled: list[Scatter], dag: Dag) -> Iterator[DepartureTest]:
     """An intercept for each condition against the fewer of `pooled`, put down to the condition that is furthest off."""
     conditions, covariates = statistics.conditions, np.ones(len(statistics.covariates), dtype=bool)
     for node in range(len(dag)):
@@ -85,13 +85,13 @@ def intercept_checks(statistics: Statistics, pooled: list[Scatter], dag: Dag) ->
         rows = conditions.rows[used]
         distances = abs(intercepts - np.average(intercepts, weights=rows)) * np.sqrt(rows)
         place, against = max(contrasts(used.tolist(), statistics.targets), key=lambda each: distances[each[0]])
-        yield Check(p_value, ratio, node, None, int(used[place]), against)
+        yield DepartureTest(p_value, ratio, node, None, int(used[place]), against)
 
 
-def cut_checks(statistics: Statistics, within: list[Scatter], dag: Dag) -> Iterator[Check]:
+def cut_checks(statistics: Statistics, within: list[Scatter], dag: Dag) -> Iterator[DepartureTest]:
     """Whether a target still follows the parents that were not set with it, as a hard intervention rules out."""
     for index, node in np.argwhere(statistics.targets).tolist():
         also_set = statistics.targets[index] & (np.arange(len(dag)) != node)
         fits = regress(within[index], node, np.array([also_set, also_set | dag[:, node]]))
         (ratio,), (p_value,) = f_test(*(Fits(fits.left[[row]], fits.degrees[[row]]) for row in (0, 1)))
-        yield Check(p_value, ratio, node, condition=index)
+        yield DepartureTest(p_value, ratio, node, condition=index)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from causalrates.confidence.departures import Check, cut_checks, intercept_checks, slope_checks
+from causalrates.confidence.departures import DepartureTest, cut_checks, intercept_checks, slope_checks
 from causalrates.confidence.regressions import additions, pooled_scatters
 from causalrates.confidence.residuals import Rows, curvature_checks, noise_checks, rows_of
 from causalrates.confidence.scatters import Scatter, scatter_of
@@ -66,7 +66,7 @@ def _sentence(kind: Kind, variable: str, other: str | None, there: str, against:
     }[kind]
 
 
-def _adjusted(checks: Iterable[Check]) -> list[Check]:
+def _adjusted(checks: Iterable[DepartureTest]) -> list[DepartureTest]:
     """By Bonferroni's rule, strongest first."""
     made = sorted((check for check in checks if check.p_value >= 0), key=lambda check: (check.p_value, -check.strength))
     return [check._replace(p_value=min(float(check.p_value) * len(made), 1.0)) for check in made]
@@ -88,21 +88,21 @@ class Diagnostics:
         conditions = self.statistics.conditions
         return [scatter_of(conditions, [index], "per-condition") for index in range(len(conditions.rows))]
 
-    def curvature(self, dag: Dag) -> list[Check]:
+    def curvature(self, dag: Dag) -> list[DepartureTest]:
         """Strongest first, and each pair once. A bend in a parent shows in its kin too, so the parent is preferred."""
         checks = list(curvature_checks(self.rows, self.statistics.targets, dag))
         checks.sort(key=lambda check: -check.strength * (PARENT_FAVOUR if dag[check.other, check.node] else 1))
-        pairs: dict[frozenset[int | None], Check] = {}
+        pairs: dict[frozenset[int | None], DepartureTest] = {}
         for check in checks:
             pairs.setdefault(frozenset((check.node, check.other)), check)
         return list(pairs.values())
 
-    def slopes(self, dag: Dag) -> list[Check]:
+    def slopes(self, dag: Dag) -> list[DepartureTest]:
         return _adjusted(slope_checks(self.statistics, self.within, dag))
 
-    def missing_edges(self, dag: Dag, threshold: float) -> list[Check]:
+    def missing_edges(self, dag: Dag, threshold: float) -> list[DepartureTest]:
         """The most needed, and then the most needed with that one added, since one lack shows in many places."""
-        found: list[Check] = []
+        found: list[DepartureTest] = []
         grown = dag.copy()
         while len(found) < MOST_FAULTS and (not found or found[-1].p_value < threshold):
             table = additions(self.statistics, self.pooled, grown).dropna()
@@ -110,12 +110,12 @@ class Diagnostics:
                 break
             best = table.iloc[0]
             cause, effect = self.statistics.names.index(best["cause"]), self.statistics.names.index(best["effect"])
-            found.append(Check(float(best["adjusted_p_value"]), best["gain"], effect, cause))
+            found.append(DepartureTest(float(best["adjusted_p_value"]), best["gain"], effect, cause))
             grown[cause, effect] = True
         return found
 
-    def _checks(self, dag: Dag, level: float) -> dict[Kind, list[Check]]:
-        checks: dict[Kind, list[Check]] = {
+    def _checks(self, dag: Dag, level: float) -> dict[Kind, list[DepartureTest]]:
+        checks: dict[Kind, list[DepartureTest]] = {
             "curvature": self.curvature(dag),
             "missing edge": self.missing_edges(dag, 1 - level),
             "slopes": self.slopes(dag),
@@ -142,10 +142,10 @@ class Diagnostics:
         If the main test has `rejected` the DAG, what that test looks at needs less evidence to be named.
         """
         unseen = ("curvature", "noise") if self.model == "adaptive" else ("curvature",)
-        found: list[tuple[Kind, Check]] = []
+        found: list[tuple[Kind, DepartureTest]] = []
         for kind, checks in self._checks(dag, level).items():
             threshold = 1 - level if rejected and kind not in unseen else self.threshold(level)
-            places: dict[object, Check] = {}
+            places: dict[object, DepartureTest] = {}
             for check in checks:
                 if check.p_value < threshold:
                     places.setdefault((check.node, check.other) if kind == "missing edge" else check.node, check)
@@ -153,7 +153,7 @@ class Diagnostics:
         found.sort(key=lambda each: -1 if each[0] == "curvature" else each[1].p_value)
         return [self._fault(kind, check) for kind, check in found]
 
-    def _fault(self, kind: Kind, check: Check) -> Fault:
+    def _fault(self, kind: Kind, check: DepartureTest) -> Fault:
         names, labels = self.statistics.names, self.statistics.labels
         other = None if check.other is None else names[check.other]
         condition = None if check.condition is None else labels[check.condition]

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from causalrates.confidence.departures import FEWEST_DEGREES, Check, contrasts
+from causalrates.confidence.departures import FEWEST_DEGREES, DepartureTest, contrasts
 from causalrates.data.dataset import Dataset
 from causalrates.graphs.dags import Dag, ancestry
 
@@ -89,7 +89,7 @@ def _curvature_sums(table: np.ndarray, targeted: np.ndarray, dag: Dag, below: np
     return sums
 
 
-def curvature_checks(rows: Rows, targets: np.ndarray, dag: Dag) -> Iterator[Check]:
+def curvature_checks(rows: Rows, targets: np.ndarray, dag: Dag) -> Iterator[DepartureTest]:
     """Whether a node's residual follows a bend in another variable, or a saturation in a parent.
 
     A residual is independent of the node's non-descendants, and of the residuals of its descendants. Each score is
@@ -103,7 +103,7 @@ def curvature_checks(rows: Rows, targets: np.ndarray, dag: Dag) -> Iterator[Chec
     scores = sums[0][used] / np.sqrt(sums[1][used])
     p_values, places = _two_sided(scores) * len(scores), np.argwhere(used)
     for index in np.flatnonzero(p_values < 1).tolist():
-        yield Check(float(p_values[index]), abs(scores[index]), int(places[index, 0]), int(places[index, 2]))
+        yield DepartureTest(float(p_values[index]), abs(scores[index]), int(places[index, 0]), int(places[index, 2]))
 
 
 def _against_the_rest(values: np.ndarray, sizes: np.ndarray) -> np.ndarray:
@@ -112,7 +112,7 @@ def _against_the_rest(values: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     return sums / np.sqrt(sizes * (1 - sizes / len(values)) * (values.var(ddof=1) or 1.0))
 
 
-def noise_checks(rows: Rows, targets: np.ndarray, dag: Dag) -> Iterator[Check]:
+def noise_checks(rows: Rows, targets: np.ndarray, dag: Dag) -> Iterator[DepartureTest]:
     """Each condition's noise against that of the rest, by the residuals' distances from their median.
 
     Their ranks (Fligner and Killeen) are misled by tied values, such as many zeros, and their sizes (Brown and
@@ -135,4 +135,6 @@ def noise_checks(rows: Rows, targets: np.ndarray, dag: Dag) -> Iterator[Check]:
         scores = np.where(by_rank * by_size > 0, np.sign(by_size) * np.minimum(abs(by_rank), abs(by_size)), 0.0)
         p_values = _two_sided(scores)
         for place, against in contrasts(used, targets):
-            yield Check(p_values[place], abs(scores[place]), node, None, used[place], against, scores[place] > 0)
+            yield DepartureTest(
+                p_values[place], abs(scores[place]), node, None, used[place], against, scores[place] > 0
+            )

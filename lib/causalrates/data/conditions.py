@@ -11,7 +11,7 @@ from causalrates.data.targets import TargetNames
 from causalrates.data.values import labels, numbers
 
 
-class Group(NamedTuple):
+class ConditionRows(NamedTuple):
     """The rows that one condition has in a chunk."""
 
     label: str | None  # None without a condition column
@@ -48,11 +48,11 @@ class Splitter:
             self._read[cell] = self.known.read(cell, self.table.place(source.position, chunk.rows[row]))
         return self._read[cell]
 
-    def _group(self, label: str | None, targets: Sequence[str], rows: np.ndarray | slice) -> Group:
+    def _group(self, label: str | None, targets: Sequence[str], rows: np.ndarray | slice) -> ConditionRows:
         inside = frozenset(self.nodes[name] for name in targets if name in self.nodes)
-        return Group(label, inside, frozenset(name for name in targets if name not in self.nodes), rows)
+        return ConditionRows(label, inside, frozenset(name for name in targets if name not in self.nodes), rows)
 
-    def groups(self, chunk: Chunk) -> Iterator[Group]:
+    def groups(self, chunk: Chunk) -> Iterator[ConditionRows]:
         """In the order of their first rows."""
         target, condition = self.roles.target, self.roles.condition
         sources = [] if target is None else [_Source(*labels(chunk.columns[target]), target)]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from causalrates.data.conditions import Group, Splitter
+from causalrates.data.conditions import ConditionRows, Splitter
 from causalrates.data.covariates import Covariate, Survey, covariates_of
 from causalrates.data.dataset import Block
 from causalrates.data.measurements import Measurements, parse
@@ -157,7 +157,7 @@ class Pass:
         if unnoticed.any():
             self.unmeasured += int(_hold_anything(chunk, np.flatnonzero(unnoticed)).sum())
 
-    def _key(self, table: Table, group: Group) -> Key:
+    def _key(self, table: Table, group: ConditionRows) -> Key:
         label = group.label
         if label is None:
             label = table.source if len(self.tables) > 1 else ""

@@ -15,7 +15,7 @@ STUB = 9  # the straight end of a curve, which holds its arrowhead
 
 
 @dataclass
-class Layout:
+class GraphLayout:
     """The boxes' `centres` and sizes, and for each edge a chain of cubic curves: a start, then three points each."""
 
     size: np.ndarray
@@ -34,7 +34,7 @@ def _components(edges: Sequence[tuple[str, str]]) -> list[list[tuple[str, str]]]
     return sorted(parts, key=len, reverse=True)
 
 
-def _placed(found: Layers, widths: Mapping[str, float], downwards: bool, airy: float) -> Layout:
+def _placed(found: Layers, widths: Mapping[str, float], downwards: bool, airy: float) -> GraphLayout:
     """Coordinates are (along the edges, across them) until the end."""
     extents = dict.fromkeys(found.before, (0.0, 0.0))
     for name in widths.keys() & found.before.keys():
@@ -59,7 +59,7 @@ def _placed(found: Layers, widths: Mapping[str, float], downwards: bool, airy: f
         return across[node] + (order.index(other) - (len(order) - 1) / 2) * PORT
 
     order = slice(None, None, -1 if downwards else 1)
-    layout = Layout(np.array([reached, max(across[node] + size / 2 for node, size in sizes.items())])[order])
+    layout = GraphLayout(np.array([reached, max(across[node] + size / 2 for node, size in sizes.items())])[order])
     layout.centres = {node: np.array([along[node], across[node]])[order] for node in sizes if isinstance(node, str)}
     layout.boxes = {name: np.array(extents[name])[order] for name in layout.centres}
     for route in found.routes:
@@ -74,9 +74,9 @@ def _placed(found: Layers, widths: Mapping[str, float], downwards: bool, airy: f
     return layout
 
 
-def _shelved(parts: Sequence[Layout]) -> Layout:
+def _shelved(parts: Sequence[GraphLayout]) -> GraphLayout:
     """Side by side, in as many rows as it takes."""
-    whole, corner = Layout(np.zeros(2)), np.array([MARGIN, MARGIN], dtype=float)
+    whole, corner = GraphLayout(np.zeros(2)), np.array([MARGIN, MARGIN], dtype=float)
     widest = max(WIDEST - MARGIN, *(part.size[0] + MARGIN for part in parts))
     for part in parts:
         if corner[0] + part.size[0] > widest:
@@ -89,7 +89,7 @@ def _shelved(parts: Sequence[Layout]) -> Layout:
     return whole
 
 
-def lay_out(edges: Sequence[tuple[str, str]], widths: Mapping[str, float]) -> tuple[Layout, np.ndarray]:
+def lay_out(edges: Sequence[tuple[str, str]], widths: Mapping[str, float]) -> tuple[GraphLayout, np.ndarray]:
     """The layout of at least one edge, with boxes of these widths, and the unit vector along which edges arrive."""
     parts = [layered(part) for part in _components(edges)]
     # The first that fits the page, or else the narrowest.

@@ -12,6 +12,7 @@ _COMMON = {"nogil": True, "error_model": "numpy"}
 _OPTIONS: dict[str, dict[str, Any]] = {
     "plain": _COMMON,
     "inlined": _COMMON | {"forceinline": True},
+    "lean": _COMMON | {"forceinline": True, "_nrt": False},
     "reordering": _COMMON | {"fastmath": {"reassoc": True, "contract": True, "nsz": True}},
 }
 
@@ -24,6 +25,14 @@ def helper(function: Callable[..., Any]) -> Any:
 def inlined(function: Callable[..., Any]) -> Any:
     """A helper that is always inlined, since a loop that holds a call does not vectorise."""
     return numba.njit(function, **_OPTIONS["inlined"])
+
+
+def lean(function: Callable[..., Any]) -> Any:
+    """An inlined helper that allocates nothing and so counts no references, as Numba's own sorts are compiled.
+
+    Counting every array of a chain's state at every call would take longer than the call's work.
+    """
+    return numba.njit(function, **_OPTIONS["lean"])
 
 
 def kernel(function: Callable[..., Any]) -> Any:

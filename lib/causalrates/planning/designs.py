@@ -21,7 +21,7 @@ SIZING_PRECISION = 0.01
 FEWEST_REPLICATES = 400  # of a simulation that takes a part of the plan's number
 
 
-class Design(NamedTuple):
+class SampleDesign(NamedTuple):
     spend: np.ndarray
     counts: Counts
     meets_goal: bool
@@ -57,16 +57,16 @@ class Designer:
         assert power is not None
         return min(power + 2 * math.sqrt(power * (1 - power) / self.replicates), 1.0)
 
-    def _sized(self, menu: Menu, spend: np.ndarray, guess: float, sizing: Simulation) -> Design | None:
+    def _sized(self, menu: Menu, spend: np.ndarray, guess: float, sizing: Simulation) -> SampleDesign | None:
         """This mix at the least cost that reaches the goal, unless that is beyond the caps or the budget."""
         budget = Search(sizing, menu).least_budget(spend, self._power_with_margin, guess, SIZING_PRECISION)
         if budget == math.inf or menu.cost(counts := menu.counts(spend, budget)) > (self.goal.budget or math.inf):
             return None
-        return Design(spend, counts, True)
+        return SampleDesign(spend, counts, True)
 
     def _best(
         self, menu: Menu, starts: Sequence[np.ndarray], factors: Sequence[float], sizing: Simulation, stage: str
-    ) -> Design:
+    ) -> SampleDesign:
         search, tick, ceiling = Search(self._searching, menu), partial(self.progress, stage), self.goal.budget
         tick(0.0)
         if self.goal.power is not None:
@@ -77,12 +77,12 @@ class Designer:
             if budget < math.inf and (design := self._sized(menu, spend, budget, sizing)):
                 return design
             if ceiling is None or budget == math.inf:
-                return Design(spend, menu.counts(spend, min(search.plateau(spend), ceiling or math.inf)), False)
+                return SampleDesign(spend, menu.counts(spend, min(search.plateau(spend), ceiling or math.inf)), False)
         assert ceiling is not None
         spend = search.most_powerful(starts, ceiling, factors, tick)
-        return Design(spend, menu.counts(spend, ceiling), self.goal.power is None)
+        return SampleDesign(spend, menu.counts(spend, ceiling), self.goal.power is None)
 
-    def _alternatives(self, best: Design) -> dict[str, Design]:
+    def _alternatives(self, best: SampleDesign) -> dict[str, SampleDesign]:
         menu, alone, found = self.menu, self.menu.interventions_alone(), {}
         equal = self._best(menu, [menu.costs], (), self._rough_sizing, "Trying equal shares")
         # Equal shares are no design where experiments clash, or where the budget leaves some of them out.
@@ -94,7 +94,7 @@ class Designer:
         stage = "Trying interventions alone"
         return found | {"interventions alone": self._best(alone, starts, QUICK, self._rough_sizing, stage)}
 
-    def best_and_alternatives(self) -> tuple[Design, dict[str, Design]]:
+    def best_and_alternatives(self) -> tuple[SampleDesign, dict[str, SampleDesign]]:
         menu = self.menu
         starts = [selected * shares for selected in menu.largest_selections() for shares in (1.0, menu.costs)]
         best = self._best(menu, starts, THOROUGH, self._sizing, "Searching for the best mix")

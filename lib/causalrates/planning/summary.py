@@ -9,7 +9,7 @@ import pandas as pd
 from causalrates.confidence.faults import written
 from causalrates.errors import listed
 from causalrates.models.linear import LinearModel
-from causalrates.planning.designs import Design, Designer
+from causalrates.planning.designs import Designer, SampleDesign
 from causalrates.planning.limits import exponents
 from causalrates.planning.menu import Menu
 from causalrates.planning.pilot import Pilot
@@ -45,7 +45,7 @@ def _table(menu: Menu, counts: Counts) -> pd.DataFrame:
     return table
 
 
-def _curve(designer: Designer, best: Design, power: Chance) -> pd.DataFrame:
+def _curve(designer: Designer, best: SampleDesign, power: Chance) -> pd.DataFrame:
     menu, simulation = designer.menu, designer.simulation("curve", 0.1)
     points = {(cost := menu.cost(best.counts)): power}
     for done, factor in enumerate(CURVE):
@@ -57,7 +57,7 @@ def _curve(designer: Designer, best: Design, power: Chance) -> pd.DataFrame:
     return pd.DataFrame([(at, *points[at]) for at in sorted(points)], columns=["cost", "power", "lower", "upper"])
 
 
-def _comparison(designer: Designer, best: Design, power: Chance, others: dict[str, Design]) -> pd.DataFrame:
+def _comparison(designer: Designer, best: SampleDesign, power: Chance, others: dict[str, SampleDesign]) -> pd.DataFrame:
     menu, goal, simulation, rows = designer.menu, designer.goal, designer.simulation("comparison", 0.25), []
     for name, other in others.items():
         if not other.meets_goal and goal.budget is None:
@@ -123,7 +123,12 @@ def _notes(designer: Designer, offered: Menu, counts: Counts, rates: np.ndarray,
 
 
 def summarise(
-    designer: Designer, best: Design, others: dict[str, Design], offered: Menu, examples: LinearModel, fewest_rows: int
+    designer: Designer,
+    best: SampleDesign,
+    others: dict[str, SampleDesign],
+    offered: Menu,
+    examples: LinearModel,
+    fewest_rows: int,
 ) -> Plan:
     """`offered` is the user's own menu, and `examples` the hypothesis or some draws from the pilot."""
     problem, goal, replicates, pilot = designer.problem, designer.goal, designer.replicates, designer.problem.pilot

@@ -13,7 +13,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from causalrates.numerics.elementary import exp, log
-from causalrates.numerics.lean import lean
+from causalrates.numerics.jit import lean
 from causalrates.scores.protocol import LinearScore
 
 LEAST_UNEXPLAINED = 1e-14  # rounding leaves no digits below this

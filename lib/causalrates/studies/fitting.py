@@ -54,7 +54,7 @@ def cell_table(cells: Sequence[Cell], summaries: Summaries) -> pd.DataFrame:
 
 
 @dataclass(frozen=True)
-class Measurements:
+class StudyOutcomes:
     """What a kind's `fit` is given, at one point of the grid.
 
     `cells` has a row per cell and outcome, with its mean, standard error and quantiles, and `summaries` has
@@ -123,7 +123,7 @@ def fitted_tables(study: Study, summaries: Summaries, outcome_files: Sequence[Pa
     pieces: dict[str, list[pd.DataFrame]] = {name: [] for name in (*study.kind.tables, "cells")}
     for point, own, numbers in zip(study.points, summaries_by_point(study, summaries), study.cell_numbers, strict=True):
         cells = cell_table(point.all_cells(), own)
-        measured = Measurements(point, cells, own, files, _first_cells(study, point))
+        measured = StudyOutcomes(point, cells, own, files, _first_cells(study, point))
         tables = {"cells": cells, **study.kind.fit(point.settings, measured)}
         for name, piece in pieces.items():
             if name not in tables:

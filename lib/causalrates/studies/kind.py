@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     from causalrates.figures.style import Drawing
     from causalrates.studies.finished import FinishedStudy
-    from causalrates.studies.fitting import Measurements
+    from causalrates.studies.fitting import StudyOutcomes
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ CellT = TypeVar("CellT", bound=Cell)
 
 
 @dataclass(frozen=True)
-class Block:
+class Replicates:
     """The replicates `first` to `first + size` of a study, which are always drawn together."""
 
     seed: int
@@ -44,7 +44,7 @@ class Block:
     def stream(self, *keys: int | str) -> np.random.Generator:
         """The block's random numbers. Cells that give the same keys see the same numbers, in any job.
 
-        >>> block = Block(seed=1, study="studies/mine", first=0, size=1)
+        >>> block = Replicates(seed=1, study="studies/mine", first=0, size=1)
         >>> block.stream("rows", 100).random() == block.stream("rows", 100).random()
         True
         """
@@ -106,7 +106,7 @@ class StudyKind(Protocol[SettingsT, CellT]):
         schema: The JSON schema of those keys, or a YAML file with it. It may use the config's `$defs`.
         tables: The tables that `fit` returns. Each becomes NAME.csv.
         further_figures: Methods like `figure`, by name. Each becomes overview-NAME.pdf.
-        block_size: The replicates in a `Block` of a kind that stores no data. A shard is a run of blocks.
+        block_size: The replicates in a `Replicates` of a kind that stores no data. A shard is a run of blocks.
     """
 
     settings: type[SettingsT]
@@ -136,7 +136,7 @@ class StudyKind(Protocol[SettingsT, CellT]):
         return settings
 
     @abstractmethod
-    def simulate(self, settings: SettingsT, cell: CellT, block: Block) -> Any:
+    def simulate(self, settings: SettingsT, cell: CellT, block: Replicates) -> Any:
         """The data of a block. With `columns`, an array with a row for each and a column for each replicate."""
 
     @abstractmethod
@@ -147,7 +147,7 @@ class StudyKind(Protocol[SettingsT, CellT]):
         """
 
     @abstractmethod
-    def fit(self, settings: SettingsT, measured: Measurements) -> Mapping[str, pd.DataFrame]:
+    def fit(self, settings: SettingsT, measured: StudyOutcomes) -> Mapping[str, pd.DataFrame]:
         """Each of `tables`, by name. A further one called "cells" takes the place of `measured.cells`."""
 
     @abstractmethod

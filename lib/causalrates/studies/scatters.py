@@ -10,7 +10,7 @@ import numpy as np
 
 from causalrates.errors import InputError
 from causalrates.models.linear import Intervention, Law
-from causalrates.studies.kind import Block, Cell, SettingsT, StudyKind
+from causalrates.studies.kind import Cell, Replicates, SettingsT, StudyKind
 from causalrates.studies.settings import to_config
 
 
@@ -102,7 +102,7 @@ class ScatterKind(StudyKind[SettingsT, ScatterCell]):
         entries = [*zip(nodes, nodes, strict=True), *combinations(nodes, 2)]
         return [f"c{index}_{a}_{b}" for index in range(len(cell.sources)) for a, b in entries]
 
-    def simulate(self, settings: SettingsT, cell: ScatterCell, block: Block) -> Any:
+    def simulate(self, settings: SettingsT, cell: ScatterCell, block: Replicates) -> Any:
         from causalrates.models.sampling import draw_mixture
 
         rng = block.stream(cell.key)

@@ -13,7 +13,7 @@ from typing import Any
 from causalrates.errors import InputError, suggestion
 from causalrates.storage import user_code
 from causalrates.studies.grid import GridPoint, folded, unfolded
-from causalrates.studies.kind import Block, Part, StudyKind
+from causalrates.studies.kind import Part, Replicates, StudyKind
 from causalrates.studies.settings import Config, from_config, to_config
 
 DEFAULT_KIND = "bivariate"
@@ -171,5 +171,5 @@ class Study:
                 numbers[json.dumps(point.label)] += islice(counter, len(point.cells))
         return list(numbers.values())
 
-    def block(self, first: int, stop: int) -> Block:
-        return Block(self.seed, self.name, first, stop - first)
+    def block(self, first: int, stop: int) -> Replicates:
+        return Replicates(self.seed, self.name, first, stop - first)

@@ -83,7 +83,7 @@ class Match(NamedTuple):
     chance: float  # that a true row would agree as closely with this summary or with a rival one
 
 
-class Body:
+class SummarisedRows:
     """The rows that a summary row would describe: `values`, and any more that are known only by their tally."""
 
     def __init__(self, values: np.ndarray, more: Tally | None = None) -> None:

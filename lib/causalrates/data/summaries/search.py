@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from causalrates.data.summaries.arithmetic import Body, Match, Tally, last_digit, summaries
+from causalrates.data.summaries.arithmetic import Match, SummarisedRows, Tally, last_digit, summaries
 from causalrates.data.summaries.labels import Label
 
 NEGLIGIBLE = 1e-5  # rows are set aside only if true rows would look like this more rarely
@@ -76,7 +76,7 @@ def _group_screen(probes: np.ndarray) -> np.ndarray:
     return rows + 1
 
 
-class Search:
+class SummarySearch:
     """`values` holds the first `unbroken` rows of a table and its last ones, and `middle` tallies any between."""
 
     def __init__(self, values: np.ndarray, labels: Mapping[int, Label], unbroken: int, middle: Tally | None) -> None:
@@ -97,7 +97,7 @@ class Search:
     def _probed(self, rows: np.ndarray) -> np.ndarray:
         return self._probe_columns.take(rows, axis=1).T
 
-    def _judge(self, row: int, body: Body) -> Match | None:
+    def _judge(self, row: int, body: SummarisedRows) -> Match | None:
         match, label = body.match(self.values[row]), self.labels.get(row)
         if label is None:
             return match
@@ -111,7 +111,7 @@ class Search:
         """A second mean in one block is more likely a true row that ties with the first."""
         return match.kind in found.values() and row not in self.labels
 
-    def _block(self, rows: np.ndarray, body: Body) -> tuple[float, Found]:
+    def _block(self, rows: np.ndarray, body: SummarisedRows) -> tuple[float, Found]:
         """The chance that true rows would all look like summaries. `rows` start with the one next to the data."""
         chance = 1.0
         found: Found = {}
@@ -136,7 +136,7 @@ class Search:
         if self.labels:
             screen |= [[row in self.labels and self.labels[row].alone for row in rows[:most].tolist()] for rows in ends]
         blocks = [
-            self._block(ends[end][size::-1], Body(self.values[np.sort(ends[end][size + 1 :])], self.middle))
+            self._block(ends[end][size::-1], SummarisedRows(self.values[np.sort(ends[end][size + 1 :])], self.middle))
             for end, size in np.argwhere(screen)
         ]
         chance, found = min(blocks, key=lambda block: (block[0], -len(block[1])), default=(1.0, {}))
@@ -162,7 +162,7 @@ class Search:
         for end in self._group_ends(data):
             labelled += data[end] in self.labels
             places = labelled if data[end] in self.labels else end
-            body = Body(self.values[data[:end]])
+            body = SummarisedRows(self.values[data[:end]])
             first = body.match(self.values[data[end]])
             if first is None or first.chance * places > 10 * UNLIKELY:
                 continue
@@ -204,7 +204,7 @@ class Search:
         from_zero = np.median(tally.lowest) == 0
         return {0: "count of levels"} if from_zero and chance < 10 * NEGLIGIBLE else {}
 
-    def run(self) -> "Search":
+    def run(self) -> "SummarySearch":
         self.found = {row: label.kind for row, label in self.labels.items() if label.is_proof}
         if len(self.probes) < 2:
             return self

@@ -11,7 +11,7 @@ from causalrates.data.measurements import Parsed
 from causalrates.data.roles import Roles
 from causalrates.data.summaries.arithmetic import Tally
 from causalrates.data.summaries.labels import Label, summary_kinds
-from causalrates.data.summaries.search import GROUP_ROWS, Search
+from causalrates.data.summaries.search import GROUP_ROWS, SummarySearch
 from causalrates.data.tables import Chunk, Column, Table, series_column
 from causalrates.data.values import labels
 from causalrates.errors import listed
@@ -113,7 +113,9 @@ class Watch:
         values = np.concatenate([part.values for part in parts])
         labelled = self._labels(parts)
         with np.errstate(all="ignore"):
-            search = Search(values, labelled, len(values) if self._middle is None else unbroken, self._middle).run()
+            search = SummarySearch(
+                values, labelled, len(values) if self._middle is None else unbroken, self._middle
+            ).run()
         self.may_be_more = search.has_subtotals and self._middle is not None
         places = [(part, row) for part in parts for row in part.rows.tolist()] if search.found else []
         for index, kind in sorted(search.found.items()):

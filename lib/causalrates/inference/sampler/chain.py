@@ -10,7 +10,7 @@ from causalrates.inference.sampler.state import (
     LONGEST_SLIDE,
     PARENTS,
     State,
-    Target,
+    TargetLaw,
     new_state,
     random_codes,
     score_without,
@@ -27,7 +27,7 @@ OPERATIONS_A_CALL = 1e8  # so that Ctrl-C is heard
 
 @kernel
 def _run_rounds(
-    target: Target,
+    target: TargetLaw,
     state: State,
     rounds: int,
     long_share: float,
@@ -60,7 +60,7 @@ def _run_rounds(
 
 
 @kernel
-def _log_weight(target: Target, state: State) -> float:
+def _log_weight(target: TargetLaw, state: State) -> float:
     total = 0.0
     for node in range(len(state.edges)):
         total += score_without(target, state, node, -1)
@@ -72,7 +72,7 @@ class OutOfBudget(Exception):
 
 
 class Chain:
-    def __init__(self, target: Target, start: Dag, rng: np.random.Generator, budget: float = math.inf) -> None:
+    def __init__(self, target: TargetLaw, start: Dag, rng: np.random.Generator, budget: float = math.inf) -> None:
         self.target, self.rng, self.budget, self.state = target, rng, budget, new_state(start, rng)
         self.visits = np.arange(len(start))
         self._unused_tally = np.zeros(start.shape, dtype=np.int32)
@@ -99,7 +99,7 @@ class Chain:
             counted = self._unused_tally if tally is None else tally
             rounds -= _run_rounds(target, self.state, rounds, long_share, self.visits, counted, self.rng)
 
-    def aim_at(self, target: Target) -> None:
+    def aim_at(self, target: TargetLaw) -> None:
         self.target = target
         self.state.codes[0] = random_codes(len(self.state.edges), self.rng)  # under new keys no old score is found
 

@@ -12,7 +12,7 @@ from causalrates.graphs.packing import packed, parents_in
 from causalrates.graphs.paths import SortedEdges
 from causalrates.inference.protocol import GraphPosterior, GraphPrior
 from causalrates.inference.sampler.chain import Chain, OutOfBudget
-from causalrates.inference.sampler.state import Target
+from causalrates.inference.sampler.state import TargetLaw
 from causalrates.numerics.streams import stream
 from causalrates.numerics.threads import in_parallel
 from causalrates.progress import Progress, silent
@@ -32,10 +32,10 @@ def operations_allowed(variables: int, effort: float) -> float:
     return effort * max(5e9, 4e8 * variables)
 
 
-def target_of(score: RegressionScore, prior: GraphPrior) -> Target:
+def target_of(score: RegressionScore, prior: GraphPrior) -> TargetLaw:
     scores, known = score.regressions(), prior.knowledge
     weighed = scores._replace(terms=scores.terms + np.arange(score.variables) * np.log(prior.edge_odds))
-    return Target(weighed, ~known.forbidden & ~np.eye(score.variables, dtype=bool), known.required.copy(), 1.0)
+    return TargetLaw(weighed, ~known.forbidden & ~np.eye(score.variables, dtype=bool), known.required.copy(), 1.0)
 
 
 def too_dense(chain: Chain) -> InputError:

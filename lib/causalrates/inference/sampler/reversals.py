@@ -13,12 +13,12 @@ from causalrates.inference.sampler.state import (
     PARENTS,
     POOL,
     State,
-    Target,
+    TargetLaw,
     add_edge,
     remembered_score,
     remove_edge,
 )
-from causalrates.numerics.lean import lean
+from causalrates.numerics.jit import lean
 
 
 @lean
@@ -38,7 +38,7 @@ def _pool_parents(state: State, cause: int, effect: int, rng: np.random.Generato
 
 @lean
 def _gain_from_dropping(
-    target: Target, state: State, node: int, end: int, key: int, index: int, size: int, score: float
+    target: TargetLaw, state: State, node: int, end: int, key: int, index: int, size: int, score: float
 ) -> float:
     pool, kept = state.lists[POOL], state.kept[end]
     if target.required[pool[index], node]:
@@ -50,13 +50,13 @@ def _gain_from_dropping(
 
 
 @lean
-def _odds(target: Target, gain: float) -> float:
+def _odds(target: TargetLaw, gain: float) -> float:
     """Of a choice against the best one. Most are the best or hopeless, and need no exponential."""
     return 1.0 if gain == 0 else 0.0 if target.sharpness * gain < -745 else math.exp(target.sharpness * gain)
 
 
 @lean
-def _deal(target: Target, state: State, cause: int, effect: int, size: int, rng: np.random.Generator) -> float:
+def _deal(target: TargetLaw, state: State, cause: int, effect: int, size: int, rng: np.random.Generator) -> float:
     """Give both nodes the whole pool, and then let each member stay in both or leave one, by the posterior odds.
 
     If the edge is there already, the choices are forced to the present parents. `state.kept` gets the result.
@@ -116,7 +116,9 @@ def set_parents(state: State, families: np.ndarray) -> None:
 
 
 @lean
-def reverse(target: Target, state: State, cause: int, effect: int, step: np.ndarray, rng: np.random.Generator) -> float:
+def reverse(
+    target: TargetLaw, state: State, cause: int, effect: int, step: np.ndarray, rng: np.random.Generator
+) -> float:
     """Make the move, and note both families BEFORE and AFTER it in `step`. Returns the log Hastings ratio."""
     size = _pool_parents(state, cause, effect, rng)
     backward = _deal(target, state, cause, effect, size, rng)

@@ -15,15 +15,15 @@ from causalrates.inference.sampler.state import (
     CHILDREN,
     CHOICES,
     State,
-    Target,
+    TargetLaw,
     mark_beyond_neighbours,
     unmark,
 )
-from causalrates.numerics.lean import lean
+from causalrates.numerics.jit import lean
 
 
 @lean
-def _reversible(target: Target, state: State, node: int, side: int) -> int:
+def _reversible(target: TargetLaw, state: State, node: int, side: int) -> int:
     """List the neighbours on one side whose edge can be turned round, and count them."""
     neighbours, count = state.counts[side, node], 0
     marked = mark_beyond_neighbours(state, node, side) if neighbours > 1 else 0
@@ -38,7 +38,7 @@ def _reversible(target: Target, state: State, node: int, side: int) -> int:
 
 
 @lean
-def _explore(target: Target, state: State, node: int, side: int, most: int, rng: np.random.Generator) -> int:
+def _explore(target: TargetLaw, state: State, node: int, side: int, most: int, rng: np.random.Generator) -> int:
     """Take up to `most` steps to one side, note each state's weight against the present one, and come back."""
     log_weight, taken = 0.0, 0
     while taken < most:
@@ -57,7 +57,7 @@ def _explore(target: Target, state: State, node: int, side: int, most: int, rng:
 
 
 @lean
-def slide(target: Target, state: State, node: int, window: int, rng: np.random.Generator) -> None:
+def slide(target: TargetLaw, state: State, node: int, window: int, rng: np.random.Generator) -> None:
     """With a window of one step, this is a single reversal under Metropolis and Hastings's rule."""
     upward = int(rng.random() * (window + 1))
     taken = _explore(target, state, node, 0, upward, rng), _explore(target, state, node, 1, window - upward, rng)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from causalrates.graphs.dags import Dag
-from causalrates.numerics.lean import lean
+from causalrates.numerics.jit import lean
 from causalrates.scores.regressions import Regressions, family_score
 
 PARENTS, CHILDREN = 0, 1
@@ -13,7 +13,7 @@ LONGEST_SLIDE = 8
 BEFORE, AFTER = 0, 1
 
 
-class Target(NamedTuple):
+class TargetLaw(NamedTuple):
     """The law that a chain samples."""
 
     scores: Regressions  # with the prior odds of edges in its terms
@@ -114,7 +114,7 @@ def unmark(state: State, count: int) -> None:
 
 
 @lean
-def _compute(target: Target, state: State, node: int, candidates: np.ndarray, kept: np.ndarray, count: int) -> float:
+def _compute(target: TargetLaw, state: State, node: int, candidates: np.ndarray, kept: np.ndarray, count: int) -> float:
     family, size = state.lists[FAMILY], 0
     for index in range(count):
         family[size] = candidates[index]
@@ -125,7 +125,7 @@ def _compute(target: Target, state: State, node: int, candidates: np.ndarray, ke
 
 @lean
 def remembered_score(
-    target: Target, state: State, node: int, key: int, candidates: np.ndarray, kept: np.ndarray, count: int
+    target: TargetLaw, state: State, node: int, key: int, candidates: np.ndarray, kept: np.ndarray, count: int
 ) -> float:
     """The node's score with the `kept` ones of `count` candidates as its parents, whose key the caller tracks.
 
@@ -139,7 +139,7 @@ def remembered_score(
 
 
 @lean
-def score_without(target: Target, state: State, node: int, dropped: int) -> float:
+def score_without(target: TargetLaw, state: State, node: int, dropped: int) -> float:
     """The node's score with its present parents but one. −1 drops none."""
     parents, count, key = state.links[PARENTS, node], state.counts[PARENTS, node], state.codes[0, node]
     for index in range(count):

@@ -9,7 +9,7 @@ from causalrates.inference.sampler.state import (
     FAMILY,
     PARENTS,
     State,
-    Target,
+    TargetLaw,
     add_edge,
     mark_beyond_neighbours,
     remove_edge,
@@ -17,12 +17,12 @@ from causalrates.inference.sampler.state import (
     unmark,
 )
 from causalrates.numerics.elementary import exp
-from causalrates.numerics.lean import lean
+from causalrates.numerics.jit import lean
 from causalrates.scores.regressions import addition_scores
 
 
 @lean
-def _may_add(target: Target, state: State, cause: int, node: int) -> bool:
+def _may_add(target: TargetLaw, state: State, cause: int, node: int) -> bool:
     """While the node's further descendants are marked."""
     return target.allowed[cause, node] and not (
         state.reached[cause] or state.edges[node, cause] or state.edges[cause, node]
@@ -30,7 +30,7 @@ def _may_add(target: Target, state: State, cause: int, node: int) -> bool:
 
 
 @lean
-def _score_additions(target: Target, state: State, node: int) -> None:
+def _score_additions(target: TargetLaw, state: State, node: int) -> None:
     """Into the first of `state.rows`."""
     family, size, variables = state.lists[FAMILY], state.counts[PARENTS, node], len(state.edges)
     if size < variables - 1:
@@ -42,7 +42,7 @@ def _score_additions(target: Target, state: State, node: int) -> None:
 
 
 @lean
-def swap(target: Target, state: State, node: int, rng: np.random.Generator) -> None:
+def swap(target: TargetLaw, state: State, node: int, rng: np.random.Generator) -> None:
     """Drop a parent at random, and choose among all replacements, itself included, by their posterior weights."""
     if not state.counts[PARENTS, node]:
         return
@@ -71,7 +71,7 @@ def swap(target: Target, state: State, node: int, rng: np.random.Generator) -> N
 
 
 @lean
-def _find_chances(target: Target, state: State, node: int, current: float) -> None:
+def _find_chances(target: TargetLaw, state: State, node: int, current: float) -> None:
     """Of adding each variable as a parent, into the first of `state.rows`."""
     _score_additions(target, state, node)
     chances = state.rows[0]
@@ -80,7 +80,7 @@ def _find_chances(target: Target, state: State, node: int, current: float) -> No
 
 
 @lean
-def sweep(target: Target, state: State, node: int, rng: np.random.Generator) -> None:
+def sweep(target: TargetLaw, state: State, node: int, rng: np.random.Generator) -> None:
     """Visit each variable that the node may have as a parent, and draw that edge given all others."""
     variables, marked = len(state.edges), mark_beyond_neighbours(state, node, CHILDREN)
     current, chances = score_without(target, state, node, -1), state.rows[0]

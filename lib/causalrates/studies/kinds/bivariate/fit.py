@@ -11,7 +11,7 @@ from causalrates.bivariate.evidence import log_odds_against, pairwise_log_odds
 from causalrates.bivariate.quadrature import statistics_at_nodes
 from causalrates.bivariate.structures import model
 from causalrates.bivariate.theory import exponent, log_odds_variance
-from causalrates.studies.fitting import Measurements, fit_line
+from causalrates.studies.fitting import StudyOutcomes, fit_line
 from causalrates.studies.kinds.bivariate.outcomes import expected_statistics
 from causalrates.studies.kinds.bivariate.settings import BivariateSettings
 from causalrates.studies.summary import Summary
@@ -90,7 +90,7 @@ def _distance_to_chi_squared(summary: Summary) -> float:
     return float(abs(shares - chdtr(1, np.maximum(values, 0))).max())
 
 
-def fit(settings: BivariateSettings, measured: Measurements) -> dict[str, pd.DataFrame]:
+def fit(settings: BivariateSettings, measured: StudyOutcomes) -> dict[str, pd.DataFrame]:
     """The table of rates. Adds predictions, and Kolmogorov distances from χ²₁, to the cells."""
     cells, summaries = measured.cells.copy(), measured.summaries
     against = cells["outcome"] == "against"

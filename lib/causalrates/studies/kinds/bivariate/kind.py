@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from causalrates.figures.style import Drawing
     from causalrates.studies.finished import FinishedStudy
-    from causalrates.studies.fitting import Measurements
+    from causalrates.studies.fitting import StudyOutcomes
 
 
 class Bivariate(ScatterKind[BivariateSettings]):
@@ -38,7 +38,7 @@ class Bivariate(ScatterKind[BivariateSettings]):
 
         return evaluator(settings, cell)
 
-    def fit(self, settings: BivariateSettings, measured: "Measurements") -> dict[str, "pd.DataFrame"]:
+    def fit(self, settings: BivariateSettings, measured: "StudyOutcomes") -> dict[str, "pd.DataFrame"]:
         from causalrates.studies.kinds.bivariate.fit import fit
 
         return fit(settings, measured)

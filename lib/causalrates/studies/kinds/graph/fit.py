@@ -7,7 +7,7 @@ import pandas as pd
 
 from causalrates.graphs.dags import parse_dag
 from causalrates.rates.rivals import Concentration, concentration
-from causalrates.studies.fitting import Line, Measurements, fit_line
+from causalrates.studies.fitting import Line, StudyOutcomes, fit_line
 from causalrates.studies.kinds.graph.onset import LEAST_NATS, LEAST_NATS_ALONE, Onsets
 from causalrates.studies.kinds.graph.settings import CLOSEST, OUTSIDE, SURE_OF, GraphSettings
 from causalrates.studies.scatters import split_rows
@@ -57,7 +57,7 @@ def _power(points: pd.DataFrame, power: float, onsets: Onsets) -> dict[str, obje
     return {"quantity": "log-log slope", "theory": 0.0 - power} | _reported(line, points, needed)
 
 
-def fit(settings: GraphSettings, measured: Measurements) -> dict[str, pd.DataFrame]:
+def fit(settings: GraphSettings, measured: StudyOutcomes) -> dict[str, pd.DataFrame]:
     theory = concentration(settings.model, settings.interventions, settings.shares, means="zero")
     expected = {f"{edge.cause} -> {edge.effect}": (edge.power, edge.rival) for edge in theory.edges.itertuples()}
     expected |= {CLOSEST: (math.inf, theory.closest_rival), OUTSIDE: (0.5, None)}

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     from causalrates.figures.style import Drawing
     from causalrates.studies.finished import FinishedStudy
-    from causalrates.studies.fitting import Measurements
+    from causalrates.studies.fitting import StudyOutcomes
 
 
 class Graph(ScatterKind[GraphSettings]):
@@ -36,7 +36,7 @@ class Graph(ScatterKind[GraphSettings]):
 
         return evaluator(settings, cell)
 
-    def fit(self, settings: GraphSettings, measured: "Measurements") -> dict[str, "pd.DataFrame"]:
+    def fit(self, settings: GraphSettings, measured: "StudyOutcomes") -> dict[str, "pd.DataFrame"]:
         from causalrates.studies.kinds.graph.fit import fit
 
         return fit(settings, measured)

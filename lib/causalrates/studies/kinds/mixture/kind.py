@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from causalrates.models.linear import LinearModel
-from causalrates.studies.kind import Block, Cell, Cost, Evaluator, StudyKind
+from causalrates.studies.kind import Cell, Cost, Evaluator, Replicates, StudyKind
 from causalrates.studies.kinds.mixture.settings import MixtureSettings
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     from causalrates.figures.style import Drawing
     from causalrates.studies.finished import FinishedStudy
-    from causalrates.studies.fitting import Measurements
+    from causalrates.studies.fitting import StudyOutcomes
 
 
 class Mixtures(StudyKind[MixtureSettings, Cell]):
@@ -32,7 +32,7 @@ class Mixtures(StudyKind[MixtureSettings, Cell]):
         pairs = settings.test_pairs * (1 + len(settings.rivals))
         return Cost(cell.label["n"] * (3e-7 + 3e-6 * pairs), 500 + cell.label["n"] // 80)
 
-    def simulate(self, settings: MixtureSettings, cell: Cell, block: Block) -> np.ndarray:
+    def simulate(self, settings: MixtureSettings, cell: Cell, block: Replicates) -> np.ndarray:
         """Tables of rows, since a mixture does not show in their scatter."""
         label = cell.label
         first, second = (
@@ -50,7 +50,7 @@ class Mixtures(StudyKind[MixtureSettings, Cell]):
 
         return evaluator(settings, cell)
 
-    def fit(self, settings: MixtureSettings, measured: "Measurements") -> dict[str, "pd.DataFrame"]:
+    def fit(self, settings: MixtureSettings, measured: "StudyOutcomes") -> dict[str, "pd.DataFrame"]:
         rates = measured.cells.rename(columns={"mean": "estimate"})
         return {"rates": rates[["truth", "weight", "n", "signal", "outcome", "estimate", "std_error"]]}
 

@@ -13,7 +13,7 @@ from causalrates.errors import InputError, suggestion
 from causalrates.inference.exact.limits import MOST_EXACT, memory_needed, seconds_needed
 from causalrates.models.worlds.graphs import FixedGraph, RandomGraph, check_targets
 from causalrates.storage.user_code import file_of
-from causalrates.studies.kind import Block, Cell, Cost, Evaluator, Part, StudyKind
+from causalrates.studies.kind import Cell, Cost, Evaluator, Part, Replicates, StudyKind
 from causalrates.studies.kinds.recovery.columns import RESERVED
 from causalrates.studies.kinds.recovery.settings import (
     Method,
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
     from causalrates.figures.style import Drawing
     from causalrates.studies.finished import FinishedStudy
-    from causalrates.studies.fitting import Measurements
+    from causalrates.studies.fitting import StudyOutcomes
 
 DEFAULT_TARGETS = 5
 MOST_VALUES = 2 * 10**8  # in one simulated table
@@ -125,7 +125,7 @@ class Recovery(StudyKind[RecoverySettings, RecoveryCell]):
             megabytes += 8 * variables**3 // 10**6  # it keeps a covariance matrix for each variable
         return Cost(min(seconds, cell.method.time_limit) + 3e-7 * cell.values, megabytes)
 
-    def simulate(self, settings: RecoverySettings, cell: RecoveryCell, block: Block) -> Any:
+    def simulate(self, settings: RecoverySettings, cell: RecoveryCell, block: Replicates) -> Any:
         from causalrates.studies.kinds.recovery.trials import draw_trial
 
         return draw_trial(cell, block)
@@ -135,7 +135,7 @@ class Recovery(StudyKind[RecoverySettings, RecoveryCell]):
 
         return evaluator(cell, settings.level if settings.coverage else None)
 
-    def fit(self, settings: RecoverySettings, measured: Measurements) -> Mapping[str, pd.DataFrame]:
+    def fit(self, settings: RecoverySettings, measured: StudyOutcomes) -> Mapping[str, pd.DataFrame]:
         from causalrates.studies.kinds.recovery.tables import recovery_tables
 
         return recovery_tables(settings, measured)

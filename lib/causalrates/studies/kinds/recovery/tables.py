@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from causalrates.graphs.accuracy import BIN_EDGES
-from causalrates.studies.fitting import Measurements
+from causalrates.studies.fitting import StudyOutcomes
 from causalrates.studies.kinds.recovery.columns import ALL_WORLDS, BIN_COUNTS, COUNTS, MEANS, SHARES
 from causalrates.studies.kinds.recovery.ratios import Ratios
 from causalrates.studies.kinds.recovery.settings import RecoverySettings
@@ -20,7 +20,7 @@ Chunk = dict[str, np.ndarray]  # by outcome, with a row for each cell and a colu
 
 
 @dataclass(frozen=True)
-class Layout:
+class OutcomeLayout:
     """The rows of the tables: each cell, and then each group of cells that differ only in their world."""
 
     labels: pd.DataFrame
@@ -28,7 +28,7 @@ class Layout:
     baselines: np.ndarray  # the row that has the same data as each row, and the baseline method
 
     @classmethod
-    def of(cls, settings: RecoverySettings, cells: pd.DataFrame) -> "Layout":
+    def of(cls, settings: RecoverySettings, cells: pd.DataFrame) -> "OutcomeLayout":
         of_worlds = ["world", *columns_of(settings.worlds.values())]
         groups = _numbered(cells.drop(columns=of_worlds))
         pooled = cells.drop(columns=of_worlds).drop_duplicates().assign(world=ALL_WORLDS)
@@ -50,7 +50,7 @@ def _numbered(labels: pd.DataFrame) -> np.ndarray:
     return labels.groupby(list(labels), sort=False, dropna=False).ngroup().to_numpy()
 
 
-def _chunks(measured: Measurements) -> Iterator[Chunk]:
+def _chunks(measured: StudyOutcomes) -> Iterator[Chunk]:
     parts, outcomes = measured.study.parts, measured.cells["outcome"].unique()
     cells = sum(len(part.cells) for part in parts.values())
     for frames in zip(*map(measured.replicates, parts), strict=True):
@@ -89,7 +89,7 @@ def _in_order(tables: list[pd.DataFrame]) -> pd.DataFrame:
     return table[table["pairs"] > 0].astype({"pairs": int}).reset_index(drop=True)
 
 
-def _differences(layout: Layout, ratios: dict[str, Ratios]) -> pd.DataFrame:
+def _differences(layout: OutcomeLayout, ratios: dict[str, Ratios]) -> pd.DataFrame:
     labels = layout.labels.assign(baseline=layout.labels["method"].to_numpy()[layout.baselines])
     tables = []
     for name in MEANS:
@@ -118,9 +118,9 @@ def _report_failures(recovery: pd.DataFrame) -> None:
             )
 
 
-def recovery_tables(settings: RecoverySettings, measured: Measurements) -> dict[str, pd.DataFrame]:
+def recovery_tables(settings: RecoverySettings, measured: StudyOutcomes) -> dict[str, pd.DataFrame]:
     cells = pd.DataFrame([cell.label for cell in measured.study.all_cells()])
-    layout, ratios = Layout.of(settings, cells), defaultdict[str, Ratios](Ratios)
+    layout, ratios = OutcomeLayout.of(settings, cells), defaultdict[str, Ratios](Ratios)
     for chunk in _chunks(measured):
         for name, *fraction in _fractions(chunk, layout.baselines[: len(cells)]):
             ratios[name].add(*(layout.with_groups(np.nan_to_num(each)) for each in fraction))

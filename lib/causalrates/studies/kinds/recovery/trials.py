@@ -12,7 +12,7 @@ from causalrates.graphs.dags import require_acyclic
 from causalrates.models.worlds.graphs import LABELS
 from causalrates.models.worlds.rows import simulate
 from causalrates.storage import user_code
-from causalrates.studies.kind import Block
+from causalrates.studies.kind import Replicates
 from causalrates.studies.kinds.recovery.methods.worker import aligned
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def _checked(frame: Any, weights: Any) -> Trial:
     return trial
 
 
-def draw_trial(cell: RecoveryCell, block: Block) -> Trial:
+def draw_trial(cell: RecoveryCell, block: Replicates) -> Trial:
     """The streams are named by nothing in the cell, so every method sees the same rows, and worlds are paired."""
     frame, weights = simulate(cell.scenario.world, block.stream("system"), cell.graph, cell.targets, cell.rows)
     seed = int(block.stream("method").integers(2**31))

@@ -3,14 +3,14 @@
 import pandas as pd
 
 from causalrates.confidence.geometry import equivalence_order
-from causalrates.studies.fitting import Measurements
+from causalrates.studies.fitting import StudyOutcomes
 from causalrates.studies.kinds.retention.ratios import ratio_test
 from causalrates.studies.kinds.retention.settings import RetentionSettings
 
 MOST_FOR_ORDER = 6  # variables; exact arithmetic is slow beyond
 
 
-def fit(settings: RetentionSettings, measured: Measurements) -> dict[str, pd.DataFrame]:
+def fit(settings: RetentionSettings, measured: StudyOutcomes) -> dict[str, pd.DataFrame]:
     orders = {
         (truth, rival): equivalence_order(settings.models[truth], settings.models[rival])
         for truth in settings.truths

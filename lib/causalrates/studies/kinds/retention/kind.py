@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
     from causalrates.figures.style import Drawing
     from causalrates.studies.finished import FinishedStudy
-    from causalrates.studies.fitting import Measurements
+    from causalrates.studies.fitting import StudyOutcomes
 
 
 def _check_rows(settings: RetentionSettings) -> None:
@@ -75,7 +75,7 @@ class Retention(ScatterKind[RetentionSettings]):
 
         return evaluator(settings, cell)
 
-    def fit(self, settings: RetentionSettings, measured: "Measurements") -> dict[str, "pd.DataFrame"]:
+    def fit(self, settings: RetentionSettings, measured: "StudyOutcomes") -> dict[str, "pd.DataFrame"]:
         from causalrates.studies.kinds.retention.fit import fit
 
         return fit(settings, measured)
