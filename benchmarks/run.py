@@ -82,14 +82,23 @@ def job_usage(folder: Path) -> dict[str, Measured]:
 
 def papers(folder: Path) -> Iterator[Row]:
     workflow(folder, {"paper": {"scale": 0.05}}, "all")
-    usual = workflow(folder, {}, "all")
-    before = job_usage(folder)
-    yield Row("Both papers", "workflow", usual)
+    yield Row("Both papers", "workflow", workflow(folder, {}, "all"))
     yield Row("Both papers again, with nothing to do", "workflow", command("causalrates", "run", cwd=folder))
     (folder / "paper_figures" / "concentration.pdf").unlink()
     yield Row(
         "One figure again", "workflow", command("causalrates", "run", "paper_figures/concentration.pdf", cwd=folder)
     )
+    cluster = HERE.parent / "config" / "cluster.yaml"
+    yield Row(
+        "Dry run of the cluster config",
+        "workflow",
+        command("causalrates", "run", "-n", "--configfile", cluster, cwd=folder),
+    )
+
+
+def _ten_times_the_papers(folder: Path) -> Iterator[Row]:
+    usual = workflow(folder, {}, "all")
+    before = job_usage(folder)
     yield Row(
         "Both papers, ten times the replicates",
         "workflow",
@@ -100,12 +109,6 @@ def papers(folder: Path) -> Iterator[Row]:
     after = job_usage(folder)
     worst = max(before.keys() & after.keys(), key=lambda job: after[job].megabytes / before[job].megabytes)
     yield Row(f"Its job that grew most, {worst}, from {before[worst].megabytes:.0f} MB", "workflow", after[worst])
-    cluster = HERE.parent / "config" / "cluster.yaml"
-    yield Row(
-        "Dry run of the cluster config",
-        "workflow",
-        command("causalrates", "run", "-n", "--configfile", cluster, cwd=folder),
-    )
 
 
 def _edges(folder: Path, d: int, kind: str, n: int, conditions: int = 1, with_peer: bool = True) -> Row:
@@ -146,6 +149,7 @@ def large(folder: Path) -> Iterator[Row]:
         "command",
         command("causalrates", "analyse", "24.csv", "--target-column", "target", "--out", "out", cwd=folder),
     )
+    yield from _ten_times_the_papers(folder)
 
 
 def confidence(folder: Path) -> Iterator[Row]:
