@@ -114,7 +114,7 @@ def test_the_command(frame, tmp_path, monkeypatch):
     summary = json.loads(Path("out/summary.json").read_text())
     assert summary["p_value"] == pytest.approx(check_dag(frame, LACKING, "target", adjust=["age"]).p_value)
     assert set(summary["inputs"]) == {"data.csv", "graph.csv"} and summary["faults"][0]["kind"] == "missing edge"
-    assert {path.name for path in Path("out").glob("[!.]*")} == set(TEST_FILES)
+    assert {str(path.relative_to("out")) for path in Path("out").rglob("[!.]*.*")} == set(TEST_FILES)
     assert "<i>a" not in Path("out/report.html").read_text() and "'=<i>a" in Path("out/additions.csv").read_text()
     for dag, problem in [("nowhere.dot", "nowhere.dot"), ("[b][c]", "leaves out"), ("b -> c", "b -> c")]:
         result = call(dag)

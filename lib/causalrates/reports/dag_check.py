@@ -1,4 +1,4 @@
-"""The page and the tables that show the test of a user's own DAG."""
+"""The page, figure and tables that show the test of a user's own DAG."""
 
 from collections.abc import Mapping
 from dataclasses import asdict
@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from causalrates.confidence.dag_check import DagCheck
+from causalrates.figures.confidence import checked_graph
 from causalrates.reports.pages import page
 from causalrates.storage.provenance import as_json
 from causalrates.storage.spreadsheets import as_csv
@@ -37,6 +38,7 @@ def dag_check_files(found: DagCheck, record: Mapping[str, Any]) -> dict[str, str
     }
     failing = int((found.independences["adjusted_p_value"] < 1 - found.level).sum())
     totals = {name: len(table) for name, table in tables.items()}
-    report = page("dag_check", summary=summary, totals=totals, failing=failing)
-    files = {"report.html": report, "summary.json": as_json(summary)}
+    graph = checked_graph(found)
+    report = page("dag_check", summary=summary, figures={"graph": graph}, totals=totals, failing=failing)
+    files = {"report.html": report, "summary.json": as_json(summary), "figures/graph.svg": graph.svg}
     return files | {f"{name}.csv": as_csv(table) for name, table in tables.items()}

@@ -25,7 +25,14 @@ ANALYSIS_FIGURES = tuple(
     f"figures/{name}.svg" for name in ("graph", "edges", "coefficients", "responses", "residuals", "quantiles")
 )
 PLAN_FILES = ("report.html", "summary.json", "plan.csv", "power.csv")
-TEST_FILES = ("report.html", "summary.json", "independences.csv", "additions.csv", "coefficients.csv")
+TEST_FILES = (
+    "report.html",
+    "summary.json",
+    "independences.csv",
+    "additions.csv",
+    "coefficients.csv",
+    "figures/graph.svg",
+)
 
 
 def is_model_string(dag: str) -> bool:
