@@ -215,9 +215,11 @@ def test_tetrad_knowledge(tmp_path):
     }  # fmt: skip
 
 
-@pytest.mark.parametrize("kept_bytes", [0, 10**6])
-def test_a_data_set_gives_its_rows_again(tmp_path, monkeypatch, kept_bytes):
+@pytest.mark.parametrize("spare_bytes", [0, 700, 10**6])
+@pytest.mark.parametrize("kept_bytes", [0, 400, 10**6])
+def test_a_data_set_gives_its_rows_again(tmp_path, monkeypatch, kept_bytes, spare_bytes):
     monkeypatch.setattr(reduction, "KEPT_BYTES", kept_bytes)
+    monkeypatch.setattr("causalrates.numerics.spool.spare_bytes", lambda: spare_bytes)
     (tmp_path / "data.csv").write_text(pd.concat([FRAME[:1].assign(b=np.nan), FRAME]).assign(k=1).to_csv(index=False))
     data = load_dataset({"files": [str(tmp_path / "data.csv")], "target_column": "target"}, require_feasible)
     for _ in range(2):

@@ -17,6 +17,7 @@ from causalrates.data.summaries.watch import Watch
 from causalrates.data.tables import Chunk, Selection, Table
 from causalrates.data.values import labels
 from causalrates.errors import InputError
+from causalrates.numerics.spool import Spool
 
 MOST_CONDITIONS = 10_000
 SizeCheck = Callable[[int], object]
@@ -96,7 +97,6 @@ class Pass:
         self.measured = 0  # rows with any measurement
         self.unmeasured = 0  # rows without one that are not empty either
         self.nameless = 0
-        self._kept: list[_Piece] | None = []
 
     def _start(self, names: Sequence[str]) -> None:
         self.names = list(names)
@@ -175,20 +175,19 @@ class Pass:
         return np.where(np.isnan(values), np.nan_to_num(self._fillers)[:, None], values)
 
     def run(self, kept_bytes: int) -> "Pass":
-        size = 0
+        self._kept = Spool[_Piece](kept_bytes)
         for piece in self._pieces():
             moments = Moments.of((self._filled(piece.values) if self.keep_gaps else piece.values).T)
             self.moments[piece.key] = self.moments[piece.key].joined(moments) if piece.key in self.moments else moments
-            size += piece.values.nbytes
-            if self._kept is not None and size <= kept_bytes:
-                self._kept.append(piece)
-            else:
-                self._kept = None
+            # Files number their rows. Rows with an index come from a DataFrame or a screen, which need no parsing.
+            self._kept.add(piece, piece.values.nbytes, may_write=isinstance(piece.rows, np.ndarray))
         return self
 
     def blocks(self, keys: Sequence[Key], columns: Sequence[int]) -> Iterator[Block]:
         """The rows again, with their conditions numbered as in `keys`."""
         positions = {key: index for index, key in enumerate(keys)}
-        pieces = self._kept or Pass(self.tables, self.selection, self.check, self.skipped, self.keep_gaps)._pieces()
+        pieces = iter(self._kept)
+        if not self._kept.is_whole:
+            pieces = Pass(self.tables, self.selection, self.check, self.skipped, self.keep_gaps)._pieces()
         for key, values, source, rows in pieces:
             yield Block(positions[key], (values if len(values) == len(columns) else values[columns]).T, source, rows)

@@ -22,7 +22,7 @@ from causalrates.data.tables import CellError, Selection, Table, frame_table
 from causalrates.errors import InputError, listed, suggestion
 from causalrates.names import find
 
-KEPT_BYTES = 200_000_000  # rows up to this size stay in memory; more are read again when they are needed
+KEPT_BYTES = 200_000_000  # rows up to this size stay in memory; more wait in a temporary file
 NEARLY_EMPTY = 0.25  # a column with fewer cells than this share of the fullest one's would cost most rows
 TOLERABLE_LOSS = 0.05  # up to this share of rows is left out, even by a caller who could use their cells
 NOTABLE_LOSS = 0.1  # from this share of rows lost, the columns that cost them are named
