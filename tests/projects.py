@@ -1,11 +1,13 @@
 """Runs the workflow in a temporary folder, as a user would, or its chain in memory."""
 
+import io
 import re
 import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
 
+import pandas as pd
 import yaml
 
 from causalrates.studies.configured import configured_studies
@@ -62,6 +64,15 @@ def run(given, seed=1):
     return finish(study_of(given, seed))
 
 
+def without_times(content):
+    """A recovery study times its methods, and that alone may differ between runs."""
+    if b"seconds" not in content:
+        return content
+    table = pd.read_csv(io.BytesIO(content), dtype=str, keep_default_na=False)
+    table = table[table["outcome"] != "seconds"] if "outcome" in table else table
+    return table.filter(regex="^(?!seconds)").to_csv(index=False).encode()
+
+
 class Project:
     def __init__(self, folder, studies, root=ROOT, **settings):
         self.folder, self.root = Path(folder), root
@@ -98,4 +109,4 @@ class Project:
 
     def tables(self):
         paths = [*self.folder.glob("results/**/*.csv"), *self.folder.glob("paper_figures/*.csv")]
-        return {str(path.relative_to(self.folder)): path.read_bytes() for path in paths}
+        return {str(path.relative_to(self.folder)): without_times(path.read_bytes()) for path in paths}

@@ -2,8 +2,6 @@
 
 import shutil
 
-import pandas as pd
-
 from projects import Project
 
 METHOD = """
@@ -16,12 +14,6 @@ def fit(frame, seed):
 TABLE = "results/studies/mine/recovery.csv"
 
 
-def without_times(project):
-    tables = [pd.read_csv(path, dtype=str) for path in sorted(project.folder.glob("results/studies/mine/*.csv"))]
-    tables = [table[table["outcome"] != "seconds"] if "outcome" in table else table for table in tables]
-    return [table.filter(regex="^(?!seconds)").to_csv(index=False) for table in tables]
-
-
 def test_only_what_is_new_runs_and_shards_change_nothing(tmp_path):
     worlds, methods = {"ideal": {}}, {"ours": {}, "mine": {"function": "mine.py:fit"}}
     study = {"kind": "recovery", "graphs": {"variables": 4}, "sample_sizes": [60], "replicates": 5}
@@ -29,13 +21,13 @@ def test_only_what_is_new_runs_and_shards_change_nothing(tmp_path):
     project = Project(tmp_path, studies)
     (tmp_path / "mine.py").write_text(METHOD.format(threshold=0.8))
     assert project.run(TABLE, cores=1)["measure"] == 2
-    whole = without_times(project)
+    whole = project.tables()
     assert len(whole) == 5
 
     shutil.rmtree(tmp_path / "results")
     project.configure(studies, shards=2)
     assert project.run(TABLE, cores=2)["measure"] == 4
-    assert without_times(project) == whole
+    assert project.tables() == whole
 
     (tmp_path / "mine.py").write_text(METHOD.format(threshold=0.5))
     worlds["shift"], methods["gies"] = {}, {}
