@@ -9,14 +9,11 @@ import pandas as pd
 from causalrates.confidence.dag_check import DagCheck
 from causalrates.figures.confidence import checked_graph
 from causalrates.reports.pages import page
+from causalrates.reports.records import records
 from causalrates.storage.provenance import as_json
 from causalrates.storage.spreadsheets import as_csv
 
 MOST_SHOWN = {"additions": 10, "independences": 200, "coefficients": 1000}  # rows on the page and in summary.json
-
-
-def _records(table: pd.DataFrame) -> list[dict[Any, Any]]:
-    return table.astype(object).where(table.notna(), None).to_dict("records")
 
 
 def dag_check_files(found: DagCheck, record: Mapping[str, Any]) -> dict[str, str]:
@@ -33,7 +30,7 @@ def dag_check_files(found: DagCheck, record: Mapping[str, Any]) -> dict[str, str
             for index, label in enumerate(data.labels)
         ],
         "faults": [asdict(fault) for fault in found.faults],
-        **{name: _records(table.head(MOST_SHOWN[name])) for name, table in tables.items()},
+        **{name: records(table.head(MOST_SHOWN[name])) for name, table in tables.items()},
         **record,
     }
     failing = int((found.independences["adjusted_p_value"] < 1 - found.level).sum())

@@ -5,18 +5,12 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-import pandas as pd
-
 from causalrates.figures.power import power_plot
 from causalrates.planning.result import Plan
 from causalrates.reports.pages import amount, page
+from causalrates.reports.records import records
 from causalrates.storage.provenance import as_json
 from causalrates.storage.spreadsheets import as_csv
-
-
-def _records(table: pd.DataFrame) -> list[dict[str, Any]]:
-    table = table.replace(math.inf, math.nan)  # JSON has neither
-    return table.astype(object).where(table.notna(), None).to_dict("records")
 
 
 def _opening(result: Plan, labels: list[str]) -> str:
@@ -80,9 +74,9 @@ def plan_files(result: Plan, labels: list[str], findings: list[str], record: Map
         "warnings": result.warnings,
         "notes": result.notes,
         "asymptotic_cost": None if math.isnan(result.asymptotic_cost) else result.asymptotic_cost,
-        "plan": _records(result.table),
-        "edges": _records(result.edges),
-        "alternatives": _records(result.alternatives),
+        "plan": records(result.table),
+        "edges": records(result.edges),
+        "alternatives": records(result.alternatives),
         **record,
     }
     plot = base64.b64encode(power_plot(result).svg.encode()).decode() if len(result.curve) > 1 else None
