@@ -28,6 +28,11 @@ from causalrates.scores.prior import Prior
 DEFAULT_MEANS = {"adaptive": "auto", "textbook": "shared"}
 
 
+def require_known_model(model: str) -> None:
+    if model not in tuple(DEFAULT_MEANS):  # a tuple, so that a list in its place gets this message too
+        raise InputError(f"model must be one of {', '.join(DEFAULT_MEANS)}, not {model!r}.")
+
+
 def imputes(model: str, engine: str) -> bool:
     """Whether rows with missing cells are kept. Only the sampler can use them, under the adaptive model."""
     return model == "adaptive" and engine != "exact"
@@ -84,8 +89,7 @@ def posterior(
     >>> posterior(pd.DataFrame({"a": a, "b": b, "c": a + b + noise})).best_dag
     '[a][b][c|a:b]'
     """
-    if model not in DEFAULT_MEANS:
-        raise InputError(f"model must be one of {', '.join(DEFAULT_MEANS)}, not {model!r}.")
+    require_known_model(model)
     if not 0 < effort < math.inf:
         raise InputError(f"effort must be positive and finite, not {effort}.")
     adaptive = model == "adaptive"

@@ -9,7 +9,7 @@ import pandas as pd
 from causalrates import defaults
 from causalrates.errors import InputError
 from causalrates.graphs.knowledge import Pairs
-from causalrates.inference.fitting import DEFAULT_MEANS, posterior
+from causalrates.inference.fitting import posterior, require_known_model
 from causalrates.inference.result import Posterior
 from causalrates.models.linear import LinearModel
 from causalrates.planning import problems
@@ -41,8 +41,8 @@ def _checked_goal(probability: float, power: float | None, budget: float | None)
 
 
 def _checked_belief(belief: LinearModel | Posterior | pd.DataFrame, model: str | None) -> LinearModel | Posterior:
-    if model is not None and model not in tuple(DEFAULT_MEANS):
-        raise InputError(f"model must be one of {', '.join(DEFAULT_MEANS)}, not {model!r}.")
+    if model is not None:
+        require_known_model(model)
     if isinstance(belief, pd.DataFrame):
         require_plannable(int((belief.nunique() > 1).sum()))
         return posterior(belief, model=model or defaults.MODEL, engine="exact")
