@@ -42,7 +42,8 @@ def interrupted_inside(monkeypatch, owner, name, work, calls=1):
         with pytest.raises(KeyboardInterrupt):
             work()
         release.set()
-        for thread in set(threading.enumerate()) - before:
+        # Ctrl-C can catch a thread as it starts. That one cannot be joined, and stops before it takes any work.
+        for thread in filter(threading.Thread.is_alive, set(threading.enumerate()) - before):
             thread.join()
     assert not gave_up.is_set()
     return len(seen)
