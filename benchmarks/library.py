@@ -1,5 +1,6 @@
 """The library's calls, and plain baselines. Each returns seconds, and runs in a fresh process."""
 
+import itertools
 import statistics
 from functools import partial
 from pathlib import Path
@@ -77,11 +78,12 @@ def edges(d: int, kind: str, n: int, conditions: int, scores_file: Path | None) 
 
     table, target = frame(d, kind, n, conditions), "target" if conditions > 1 else None
     results: list[Any] = []
-    cr.posterior(frame(3, kind, n))
+    cr.posterior(frame(3, kind, n)).edges.sum()
 
     def infer() -> None:
         results.clear()
         results.append(cr.posterior(table, target))
+        results[0].edges.sum()  # nothing is summed until it is asked for
 
     seconds = best_time(infer, 3 if d <= 20 else 0)
     if scores_file:
@@ -95,7 +97,9 @@ def best_dag(kind: str, table_file: Path) -> float:
 
 
 def effects(d: int) -> float:
-    return best_time(cr.posterior(frame(d, "weak", 200)).effects, 2)
+    """Each call has a seed of its own, since a result keeps its last draws."""
+    result, seeds = cr.posterior(frame(d, "weak", 200)), itertools.count()
+    return best_time(lambda: result.effects(seed=next(seeds)), 2)
 
 
 def confidence(d: int, kind: str, folder: Path) -> tuple[float, float, int]:
