@@ -1,6 +1,7 @@
 import re
 from collections import Counter
 from functools import partial
+from itertools import chain, combinations
 
 import numpy as np
 import pandas as pd
@@ -60,6 +61,23 @@ def test_a_million_rows_with_strong_signals(rng, d, high):
     scores, edges = oracles.local_scores(frame, False), textbook(frame, "target", means="shared").edges.to_numpy()
     for edge in [(0, 1), (1, 0), (2, 3), (d - 1, 1), (3, d - 1), (0, d - 1)]:
         assert edges[edge] == pytest.approx(oracles.edge_by_recursion(scores, d, *edge), abs=1e-8)
+
+
+@pytest.mark.parametrize("strength", [1.0, 3000.0])
+def test_two_unconnected_groups_of_thirteen_shuffled_variables(rng, strength):
+    """Their sum is the product of the groups' sums, and runs through every kind of tile with no symmetry to hide in."""
+    table, expected = np.full((13, 1 << 12), -np.inf), np.zeros((13, 13))
+    for group in np.split(rng.permutation(13), [6]):
+        scores = {}
+        for child, node in enumerate(group):
+            others = [other for other in range(len(group)) if other != child]
+            for parents in chain.from_iterable(combinations(others, size) for size in range(len(group))):
+                column = sum(1 << int(group[parent] - (group[parent] > node)) for parent in parents)
+                mask = sum(1 << parent for parent in parents)
+                table[node, column] = scores[child, mask] = rng.normal() + strength * (child % 3 + 1 in parents)
+        for cause, effect in [(0, 1), (1, 0), (2, 5), (4, 3)]:
+            expected[group[cause], group[effect]] = oracles.edge_by_recursion(scores, len(group), cause, effect)
+    assert abs(DagSum(table).marginals().edges - expected)[expected > 0].max() < 1e-9
 
 
 def test_sixteen_variables_against_closed_forms():

@@ -24,3 +24,9 @@ def size_of(mask: int) -> int:
         mask &= mask - 1
         size += 1
     return size
+
+
+@helper
+def lowest_node(mask: int) -> int:
+    """Of a set that is not empty."""
+    return size_of((mask & -mask) - 1)

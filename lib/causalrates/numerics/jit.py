@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numba
+from numba.extending import intrinsic
 
 from causalrates.numerics.kernel_cache import keep_compiled
 
@@ -33,6 +34,11 @@ def lean(function: Callable[..., Any]) -> Any:
     Counting every array of a chain's state at every call would take longer than the call's work.
     """
     return numba.njit(function, **_OPTIONS["lean"])
+
+
+def instruction(function: Callable[..., Any]) -> Any:
+    """A function for kernels that writes LLVM's instructions itself. They call it without its first argument."""
+    return intrinsic(function)
 
 
 def kernel(function: Callable[..., Any]) -> Any:

@@ -18,6 +18,7 @@ import numba
 from llvmlite import binding
 from numba.core.caching import FunctionCache
 from numba.core.dispatcher import Dispatcher
+from numba.core.extending import _Intrinsic
 
 _config: Any = numba.config  # its settings are made at run time
 
@@ -27,7 +28,7 @@ def _stamp(module: str, options: str) -> str:
     """A hash of a module and of what its kernels take from others. Numba itself watches one file only."""
     digest = hashlib.sha256(Path(str(sys.modules[module].__file__)).read_bytes() + options.encode())
     for name, value in sorted(vars(sys.modules[module]).items()):
-        if isinstance(value, Dispatcher) and value.__module__ != module:
+        if isinstance(value, Dispatcher | _Intrinsic) and value.__module__ != module:
             digest.update(_stamp(value.__module__, options).encode())
         elif isinstance(value, int | float) and name.isupper():  # constants are compiled in
             digest.update(f"{name}={value!r}".encode())

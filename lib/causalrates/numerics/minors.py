@@ -9,14 +9,13 @@ from typing import Any
 
 import numpy as np
 from numba.core import types
-from numba.extending import intrinsic
 
 from causalrates.numerics.bits import with_gap
 from causalrates.numerics.elementary import log
-from causalrates.numerics.jit import helper, kernel
+from causalrates.numerics.jit import helper, instruction, kernel
 
 
-@intrinsic
+@instruction
 def _fma(typing_context: Any, a: Any, b: Any, c: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.fma(*arguments)
@@ -28,7 +27,7 @@ def _fma(typing_context: Any, a: Any, b: Any, c: Any) -> Any:
 def _minus_product(a: float, a_low: float, b: float, b_low: float, c: float, c_low: float) -> tuple[float, float]:
     """a − b·c in twice the precision (Dekker 1971)."""
     product = b * c
-    product_low = _fma(b, c, -product) + (b * c_low + b_low * c)  # type: ignore[call-arg]
+    product_low = _fma(b, c, -product) + (b * c_low + b_low * c)
     rough = a - product
     shadow = rough - a
     low = (a - (rough - shadow)) - (product + shadow) + (a_low - product_low)

@@ -7,7 +7,8 @@ import numpy as np
 
 from causalrates.data.statistics import Conditions, standardised
 from causalrates.graphs.knowledge import Knowledge
-from causalrates.inference.exact.recursion import backward, forward_sums, log_total, low_bits, marginals
+from causalrates.inference.exact.recursion import backward, forward_sums, log_total, marginals
+from causalrates.inference.exact.tiles import workspace
 from causalrates.inference.exact.weights import weighed
 from causalrates.inference.fitting import DEFAULT_MEANS
 from causalrates.inference.protocol import GraphPrior
@@ -80,14 +81,15 @@ def sum_over_dags(tables: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     count, variables, columns = tables.shape
     edges, log_totals = np.zeros((count, variables, variables)), np.empty(count)
     ancestors, only_source = np.zeros((variables, variables)), np.zeros((variables, columns))
-    blocks = np.arange((1 << (variables - low_bits(variables))) - 1, -1, -1)
+    space = workspace(variables)
+    blocks = np.arange(2 * columns // len(space.of_tile) - 1, -1, -1)
     for index in range(count):
         if np.isnan(tables[index, 0, 0]):
             edges[index].fill(np.nan)
             log_totals[index] = np.nan
             continue
-        sums = forward_sums(tables[index])
-        backward(sums, blocks, only_source)
+        sums = forward_sums(tables[index], space)
+        backward(sums, blocks, space, only_source)
         for node in range(variables):
             marginals(sums, only_source, node, edges[index], ancestors)
         log_totals[index] = log_total(sums)

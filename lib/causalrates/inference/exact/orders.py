@@ -2,37 +2,40 @@
 
 import numpy as np
 
-from causalrates.numerics.bits import without_bit
+from causalrates.numerics.bits import lowest_node, without_bit
 from causalrates.numerics.jit import helper, kernel
 
 
 @helper
 def best_prefixes(table: np.ndarray) -> np.ndarray:
-    """For each set, the best total of an ordering of it, where table[j, U] scores j straight after U."""
-    variables = len(table)
-    best = np.zeros(1 << variables)
-    for subset in range(1, len(best)):
-        top = -np.inf
-        for node in range(variables):
-            before = subset & ~(1 << node)
-            total = best[before] + table[node, without_bit(before, node)]
-            top = max(top, total if before != subset else -np.inf)
-        best[subset] = top
+    """For each set, the best total of an ordering of it, where table[j, U] scores j straight after U.
+
+    The run of sets before `after` differs from the run that starts there by one node: the lowest in `after`.
+    """
+    best = np.full(1 << len(table), -np.inf)
+    best[0] = 0.0
+    for after in range(1, len(best)):
+        node = lowest_node(after)
+        before = after - (1 << node)
+        column = without_bit(before, node)
+        for offset in range(1 << node):
+            total = best[np.uint64(before + offset)] + table[node, np.uint64(column + offset)]
+            best[np.uint64(after + offset)] = max(best[np.uint64(after + offset)], total)
     return best
 
 
 @helper
 def best_suffixes(table: np.ndarray) -> np.ndarray:
     """For each set, the best total of an ordering of the other variables after it."""
-    variables = len(table)
-    best = np.zeros(1 << variables)
-    for subset in range(len(best) - 2, -1, -1):
-        top = -np.inf
-        for node in range(variables):
-            after = subset | 1 << node
-            total = best[after] + table[node, without_bit(subset & ~(1 << node), node)]
-            top = max(top, total if after != subset else -np.inf)
-        best[subset] = top
+    best = np.full(1 << len(table), -np.inf)
+    best[-1] = 0.0
+    for after in range(len(best) - 1, 0, -1):
+        node = lowest_node(after)
+        before = after - (1 << node)
+        column = without_bit(before, node)
+        for offset in range(1 << node):
+            total = best[np.uint64(after + offset)] + table[node, np.uint64(column + offset)]
+            best[np.uint64(before + offset)] = max(best[np.uint64(before + offset)], total)
     return best
 
 
@@ -44,8 +47,9 @@ def best_dag(table: np.ndarray) -> np.ndarray:
         scores = table[node]
         for bit in range(variables - 1):
             for start in range(0, len(scores), 2 << bit):
-                for column in range(start, start + (1 << bit)):
-                    scores[column + (1 << bit)] = max(scores[column + (1 << bit)], scores[column])
+                for offset in range(1 << bit):
+                    lower, upper = np.uint64(start + offset), np.uint64(start + offset + (1 << bit))
+                    scores[upper] = max(scores[upper], scores[lower])
     best = best_prefixes(table)
     dag = np.zeros(variables, dtype=np.int64)
     subset = len(best) - 1

@@ -6,8 +6,7 @@ With A_j(U) the weight of node j's parent sets inside U, and T running over non-
     tail(U) = Σ_T (−1)^(|T|+1) tail(U∪T) Π_{j∈T} A_j(U)        all ways to add the other nodes after U
 
 Each is held as a mantissa beside the power of two of its best ordering, which no term exceeds.
-A set is split into low bits and a block of high bits. Each pass copies a block's supersets side by
-side, so that its inner loop runs over contiguous memory.
+`tiles` explains the blocks, owns, lanes and tiles in which a pass goes through the terms.
 """
 
 import math
@@ -16,10 +15,12 @@ from typing import NamedTuple
 import numpy as np
 
 from causalrates.inference.exact.orders import best_prefixes, best_suffixes
-from causalrates.inference.exact.scaled import LOG_TWO, NOTHING, double_products, split, split_all
+from causalrates.inference.exact.scaled import LOG_TWO, NOTHING, split_all
+from causalrates.inference.exact.tiles import Workspace, close_tile, open_block, open_tile
 from causalrates.numerics.bits import size_of, with_gap, without_bit
 from causalrates.numerics.elementary import log, power_of_two
-from causalrates.numerics.jit import helper, kernel, reordering_kernel
+from causalrates.numerics.jit import helper, kernel, lean, reordering_kernel
+from causalrates.numerics.vectors import WIDTH, aligned, load, powers_of_two, store, sum_of, zeros
 
 
 class Sums(NamedTuple):
@@ -28,11 +29,6 @@ class Sums(NamedTuple):
     head_scale: np.ndarray  # NOTHING for a set that plays no part
     tail: np.ndarray
     tail_scale: np.ndarray
-
-
-@kernel
-def low_bits(variables: int) -> int:
-    return min(8, max(variables // 2 - 1, 0))
 
 
 @kernel
@@ -71,142 +67,97 @@ def prepare(log_subset_sums: np.ndarray) -> Sums:
     return Sums(log_subset_sums, before, head_scale, after, tail_scale)
 
 
-@helper
-def _plays_a_part(scales: np.ndarray, first: int, low: int) -> bool:
-    for subset in range(first, first + (1 << low)):
-        if scales[subset] != NOTHING:
-            return True
-    return False
-
-
-@helper
-def _supersets(base: int, first: int, stop: int, found: np.ndarray) -> int:
-    """List the supersets of `base` that add bits from `first` to `stop`, and count them."""
-    found[0], size = base, 1
-    for node in range(first, stop):
-        if not base >> node & 1:
-            for index in range(size):
-                found[size + index] = found[index] | 1 << node
-            size *= 2
-    return size
-
-
-@helper
-def _products(
-    log_subset_sums: np.ndarray, subset: int, first: int, stop: int, mantissas: np.ndarray, exponents: np.ndarray
-) -> None:
-    """Π −A_j(subset) for the sets of added bits, in the order of `_supersets`. Entry 0 multiplies them all."""
-    size = 1
-    for node in range(first, stop):
-        if not subset >> node & 1:
-            factor, shift = split(log_subset_sums[node, without_bit(subset, node)])
-            double_products(mantissas, exponents, size, -factor, shift)
-            size *= 2
-
-
-@helper
-def _widest(blocks: np.ndarray, high: int) -> int:
-    fewest = high
+@kernel
+def forward(sums: Sums, blocks: np.ndarray, space: Workspace) -> None:
+    """Finish `head` on these blocks and pass it on. Subsets of a block must have come before it."""
+    head, scale, heads, scales, owns = sums.head, sums.head_scale, space.values, space.scales, len(space.of_tile)
     for block in blocks:
-        fewest = min(fewest, size_of(block))
-    return 1 << (high - fewest)
+        base, tile = block * owns, 0
+        lanes, tile_nodes = open_block(sums.log_subset_sums, scale, base, space)
+        for _ in range(1 << size_of(tile_nodes) if lanes else 0):
+            open_tile(head, scale, base, tile, space, -NOTHING)
+            for own in range(owns):
+                subset = np.uint64(base + own)
+                if scale[subset] == NOTHING:
+                    continue
+                finished = head[subset] if tile else heads[own * WIDTH]
+                factors = load(space.of_lane, own * WIDTH) * (-finished * space.of_tile[own])
+                shifts = load(space.lane_shifts, own * WIDTH) + (scale[subset] + space.tile_shifts[own])
+                for pair in range(np.uint64(space.first_pairs[own]), np.uint64(space.first_pairs[own + 1])):
+                    row = space.pairs[0, pair]
+                    powers = powers_of_two(shifts + space.pair_shifts[pair] - load(scales, row))
+                    store(heads, row, load(heads, row) + factors * space.of_pair[pair] * powers)
+                if not tile:
+                    heads[own * WIDTH] = finished  # T is never empty
+            close_tile(head, base, tile, lanes, space)
+            tile = (tile - tile_nodes) & tile_nodes  # upwards, since the others need the tile of the block itself
+
+
+@lean
+def _fold_rows(terms: np.ndarray, size: int, own: int, by_node: np.ndarray) -> None:
+    """Credit each low node with the rows that add it. The sum over all rows ends up in the first vector."""
+    for node in range(size_of(by_node.shape[1] - 1) - 1, -1, -1):
+        if not own >> node & 1:
+            size //= 2
+            holding = zeros()
+            for at in range(0, size, WIDTH):
+                upper = load(terms, size + at)
+                holding = holding + upper
+                store(terms, at, load(terms, at) + upper)
+            by_node[node, own] += sum_of(holding)
+
+
+@lean
+def _credit(by_node: np.ndarray, nodes: int, sums: np.ndarray, first: int, step: int) -> None:
+    """Add each own's sum to these nodes."""
+    for node in range(len(by_node)):
+        if nodes >> node & 1:
+            for own in range(by_node.shape[1]):
+                by_node[node, own] += sums[np.uint64(first + own * step)]
 
 
 @kernel
-def forward(sums: Sums, blocks: np.ndarray) -> None:
-    """Finish `head` on these blocks and pass it on. Subsets of a block must have come before it."""
-    log_subset_sums, head, scale = sums.log_subset_sums, sums.head, sums.head_scale
-    variables = len(log_subset_sums)
-    low = low_bits(variables)
-    width = _widest(blocks, variables - low)
-    gains, scales = np.empty(width << low), np.empty(width << low, dtype=np.int64)
-    wide, wide_shifts, targets = (np.empty(width), np.empty(width, dtype=np.int64), np.empty(width, dtype=np.int64))
-    narrow, narrow_shifts = np.empty(1 << low), np.empty(1 << low, dtype=np.int64)
-    rows = np.empty(1 << low, dtype=np.int64)
-    for block in blocks:
-        if not _plays_a_part(scale, block << low, low):
-            continue
-        lanes = _supersets(block << low, low, variables, targets)
-        for lane in range(lanes):
-            for row in range(1 << low):
-                exponent = scale[targets[lane] + row]
-                scales[row * lanes + lane] = -NOTHING if exponent == NOTHING else exponent
-                gains[row * lanes + lane] = 0.0
-        for own in range(1 << low):
-            subset = block << low | own
-            if scale[subset] == NOTHING:
-                continue
-            head[subset] += gains[own * lanes]
-            wide[0], wide_shifts[0], narrow[0], narrow_shifts[0] = -head[subset], scale[subset], 1.0, 0
-            _products(log_subset_sums, subset, low, variables, wide, wide_shifts)
-            _products(log_subset_sums, subset, 0, low, narrow, narrow_shifts)
-            for index in range(_supersets(own, 0, low, rows)):
-                start, factor, shift = rows[index] * lanes, narrow[index], narrow_shifts[index]
-                for lane in range(lanes):
-                    at = np.uint64(start + lane)
-                    gains[at] += factor * wide[lane] * power_of_two(shift + wide_shifts[lane] - scales[at])
-        for lane in range(1, lanes):
-            for row in range(1 << low):
-                head[targets[lane] + row] += gains[row * lanes + lane]
-
-
-@helper
-def _fold(terms: np.ndarray, size: int, subset: int, first: int, stop: int, only_source: np.ndarray) -> None:
-    """For each added bit, sum the terms that hold it. The sum of all ends up in terms[0]."""
-    for node in range(stop - 1, first - 1, -1):
-        if not subset >> node & 1:
-            size //= 2
-            total = 0.0
-            for index in range(size):
-                term = terms[np.uint64(size + index)]
-                total += term
-                terms[index] += term
-            only_source[node, without_bit(subset, node)] = total
-
-
-@reordering_kernel
-def backward(sums: Sums, blocks: np.ndarray, only_source: np.ndarray) -> None:
+def backward(sums: Sums, blocks: np.ndarray, space: Workspace, only_source: np.ndarray) -> None:
     """Compute `tail` on these blocks, whose supersets must be done.
 
     only_source[j, U] gets the terms of tail(U) whose T holds j: the ways in which all other nodes descend from j.
     """
-    log_subset_sums, tail, scale = sums.log_subset_sums, sums.tail, sums.tail_scale
-    variables = len(log_subset_sums)
-    low = low_bits(variables)
-    width = _widest(blocks, variables - low)
-    tails, scales = np.empty(width << low), np.empty(width << low, dtype=np.int64)
-    wide, wide_shifts, sources = (np.empty(width), np.empty(width, dtype=np.int64), np.empty(width, dtype=np.int64))
-    narrow, narrow_shifts = np.empty(1 << low), np.empty(1 << low, dtype=np.int64)
-    rows, by_lane = np.empty(1 << low, dtype=np.int64), np.empty(width)
+    tail, scale, tails, scales, owns = sums.tail, sums.tail_scale, space.values, space.scales, len(space.of_tile)
+    terms, by_lane, in_tile = aligned(owns * WIDTH), aligned(owns * WIDTH), aligned(owns)
+    by_node = np.empty((len(only_source), owns))
     for block in blocks:
-        if not _plays_a_part(scale, block << low, low):
+        base = block * owns
+        lanes, tile_nodes = open_block(sums.log_subset_sums, scale, base, space)
+        if not lanes:
             continue
-        lanes = _supersets(block << low, low, variables, sources)
+        by_lane[:], by_node[:], in_tile[:], tile = 0.0, 0.0, 0.0, 0
+        for _ in range(1 << size_of(tile_nodes)):
+            tile = (tile - 1) & tile_nodes  # downwards, since the tile of the block itself needs the others
+            open_tile(tail, scale, base, tile, space, NOTHING)
+            for own in range(owns - 1, -1, -1):
+                subset = base + own
+                if scale[subset] == NOTHING or subset == len(tail) - 1:
+                    continue
+                factors = load(space.of_lane, own * WIDTH) * -space.of_tile[own]
+                shifts = load(space.lane_shifts, own * WIDTH) + (space.tile_shifts[own] - scale[subset])
+                size = 0
+                for pair in range(np.uint64(space.first_pairs[own]), np.uint64(space.first_pairs[own + 1])):
+                    row = space.pairs[0, pair]
+                    powers = powers_of_two(shifts + space.pair_shifts[pair] + load(scales, row))
+                    store(terms, size, factors * space.of_pair[pair] * load(tails, row) * powers)
+                    size += WIDTH
+                _fold_rows(terms, size, own, by_node)
+                in_tile[own] = sum_of(load(terms, 0))
+                store(by_lane, own * WIDTH, load(by_lane, own * WIDTH) + load(terms, 0))
+                if not tile:
+                    tail[subset] = tails[own * WIDTH] = sum_of(load(by_lane, own * WIDTH))
+            _credit(by_node, tile, in_tile, 0, 1)
         for lane in range(lanes):
-            for row in range(1 << low):
-                scales[row * lanes + lane] = scale[sources[lane] + row]
-                tails[row * lanes + lane] = tail[sources[lane] + row]
-        for own in range((1 << low) - 1, -1, -1):
-            subset = block << low | own
-            if scale[subset] == NOTHING or subset == len(tail) - 1:
-                continue
-            wide[0], wide_shifts[0], narrow[0], narrow_shifts[0] = -1.0, -scale[subset], 1.0, 0
-            _products(log_subset_sums, subset, low, variables, wide, wide_shifts)
-            _products(log_subset_sums, subset, 0, low, narrow, narrow_shifts)
-            for lane in range(lanes):
-                by_lane[lane] = 0.0
-            count = _supersets(own, 0, low, rows)
-            for index in range(count):
-                start, factor, shift, total = rows[index] * lanes, narrow[index], narrow_shifts[index], 0.0
-                for lane in range(lanes):
-                    at = np.uint64(start + lane)
-                    term = factor * wide[lane] * tails[at] * power_of_two(shift + wide_shifts[lane] + scales[at])
-                    by_lane[lane] += term
-                    total += term
-                narrow[index] = total
-            _fold(by_lane, lanes, subset, low, variables, only_source)
-            _fold(narrow, count, subset, 0, low, only_source)
-            tail[subset] = tails[own * lanes] = narrow[0]
+            _credit(by_node, space.lane_sets[lane], by_lane, lane, WIDTH)
+        for node in range(len(only_source)):
+            for own in range(owns):
+                if not (base + own) >> node & 1:
+                    only_source[node, np.uint64(without_bit(base + own, node))] = by_node[node, own]
 
 
 @kernel
@@ -231,29 +182,30 @@ def marginals(sums: Sums, only_source: np.ndarray, node: int, edges: np.ndarray,
         total += chances[column]
     mantissas, exponents = np.empty(len(chances)), np.empty(len(chances), dtype=np.int64)
     split_all(sums.log_subset_sums[node], mantissas, exponents)
+    shares = np.empty(len(chances))
     for column in range(len(chances)):
-        mantissas[column] = max(mantissas[column], 0.5)  # zeros have no chance, and must not divide
+        shares[column] = chances[column] / max(mantissas[column], 0.5)  # zeros have no chance, and must not divide
     for bit in range(len(only_source) - 1):
         step, parent, descendant = 1 << bit, 0.0, 0.0
-        for start in range(0, len(chances), 2 * step):
-            for offset in range(step):
-                lower, upper = np.uint64(start + offset), np.uint64(start + offset + step)
-                spared = mantissas[lower] * power_of_two(exponents[lower] - exponents[upper])
-                parent += chances[upper] * ((mantissas[upper] - spared) / mantissas[upper])
-                descendant += chances[lower]
+        # One long loop in which half of the terms count for nothing is faster than many short ones.
+        for column in range(len(chances) - step):
+            lower, upper, lacks_bit = np.uint64(column), np.uint64(column + step), np.float64(~column >> bit & 1)
+            spared = mantissas[lower] * power_of_two(min(exponents[lower] - exponents[upper], 1))
+            parent += lacks_bit * shares[upper] * (mantissas[upper] - spared)
+            descendant += lacks_bit * chances[lower]
         other = bit + (bit >= node)
         edges[other, node] = min(max(parent / total, 0.0), 1.0)
         ancestors[node, other] = min(max(descendant / total, 0.0), 1.0)
 
 
-@kernel
-def forward_sums(table: np.ndarray) -> Sums:
+@helper
+def forward_sums(table: np.ndarray, space: Workspace) -> Sums:
     """The whole forward pass in one call, for small problems inside other kernels. Overwrites the table."""
     for node in range(len(table)):
         sum_subsets(table[node])
     sums = prepare(table)
     if sums.head_scale[-1] != NOTHING:
-        forward(sums, np.arange(1 << (len(table) - low_bits(len(table)))))
+        forward(sums, np.arange(len(sums.head) // len(space.of_tile)), space)
     else:
         sums.head[-1] = 0.0
     return sums

@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from causalrates.numerics.elementary import exp
-from causalrates.numerics.jit import helper, inlined
+from causalrates.numerics.jit import helper, inlined, lean
 
 NOTHING = -(1 << 55)  # the exponent of zero; a few dozen of them add up without overflow
 LOG_TWO = math.log(2)
@@ -21,7 +21,7 @@ def split(logarithm: float) -> tuple[float, int]:
     return exp(logarithm - exponent * LOG_TWO), exponent
 
 
-@helper
+@lean
 def split_all(logarithms: np.ndarray, mantissas: np.ndarray, exponents: np.ndarray) -> None:
     for index in range(len(logarithms)):
         mantissas[index], exponents[index] = split(logarithms[index])

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from causalrates.inference.exact import recursion
+from causalrates.inference.exact.tiles import high_bits, workspace
 from causalrates.numerics.threads import checkpoint, in_parallel, interruptibly, thread_count
 from causalrates.progress import Progress, silent
 
@@ -24,7 +25,7 @@ def long_step(work: Callable[[], Result], variables: int, progress: Progress, st
 
 def _pieces(variables: int, terms: int) -> Iterator[tuple[np.ndarray, float]]:
     """Blocks that do not depend on each other, subsets first, with the share of a pass that each piece is."""
-    high = variables - recursion.low_bits(variables)
+    high = high_bits(variables)
     blocks = np.arange(1 << high)
     sizes = np.bitwise_count(blocks)
     for size in range(high + 1):
@@ -48,25 +49,28 @@ class DagSum:
     def __init__(self, table: np.ndarray, progress: Progress = silent) -> None:
         self.variables, self.progress = len(table), progress
         self._threaded = self.variables >= THREADS_FROM
-        interruptibly(partial(self._sum_subsets, table), self._threaded)
+        self._sum_subsets(table)
         prepared = long_step(partial(recursion.prepare, table), self.variables, progress, "Ruling out unlikely orders")
         self._unfilled = prepared._replace(head=np.empty(0), tail=np.empty(0))
         self._head: np.ndarray | None = None
         self._finished: tuple[recursion.Sums, Marginals] | None = None
 
     def _sum_subsets(self, table: np.ndarray) -> None:
-        for node, scores in enumerate(table):
-            checkpoint()
-            self.progress("Summing over parent sets", node / self.variables)
+        report = self._reporter("Summing over parent sets", passes=self.variables)
+
+        def run(scores: np.ndarray) -> None:
             recursion.sum_subsets(scores)
+            report(1.0)
+
+        in_parallel(run, table, self._threaded)
 
     def _heads(self, report: Report) -> np.ndarray:
         if self._head is None:
             sums = self._unfilled._replace(head=np.zeros(1 << self.variables))
-            sums.head[0] = 1.0
+            sums.head[0], space = 1.0, workspace(self.variables)
             for blocks, share in _pieces(self.variables, TERMS_AT_ONCE):
                 checkpoint()
-                recursion.forward(sums, blocks)
+                recursion.forward(sums, blocks, space)
                 report(share)
             self._head = sums.head
         return self._head
@@ -74,11 +78,15 @@ class DagSum:
     def _tails(self, only_source: np.ndarray, report: Report) -> np.ndarray:
         sums = self._unfilled._replace(tail=np.zeros(1 << self.variables))
         sums.tail[-1] = 1.0
+
+        def run(blocks: np.ndarray) -> None:
+            recursion.backward(sums, blocks, workspace(self.variables), only_source)
+
         for blocks, share in reversed(list(_pieces(self.variables, TERMS_AT_ONCE * thread_count()))):
             checkpoint()
             divided = self._threaded and (share > 0.01 or share * 3**self.variables > TERMS_AT_ONCE / 100)
             parts = np.array_split(blocks, thread_count() if divided else 1)
-            in_parallel(lambda part: recursion.backward(sums, part, only_source), parts, len(parts) > 1)
+            in_parallel(run, parts, len(parts) > 1)
             report(share)
         return sums.tail
 

@@ -10,6 +10,7 @@ from causalrates.graphs.dags import edges_of, from_edges
 from causalrates.graphs.equivalence import class_members, essential_graph
 from causalrates.graphs.packing import parent_masks
 from causalrates.inference.exact.recursion import forward_sums, log_total
+from causalrates.inference.exact.tiles import workspace
 from causalrates.inference.exact.weights import restrict
 from causalrates.numerics.bits import without_bit
 from causalrates.numerics.jit import kernel
@@ -34,14 +35,14 @@ def _log_odds(
     """`dags` holds the truth, the closest rival, and then the truth's class. Returns a row per outcome."""
     odds = np.empty((len(edges) + 2, len(scatters)))
     means, none = np.zeros(targeted.shape), np.zeros(targeted.shape[1], dtype=np.int64)
-    weights = np.empty(len(dags))
+    weights, space = np.empty(len(dags)), workspace(len(none))
     for replicate in range(len(scatters)):
         table = score_table(Conditions(rows, targeted, means, scatters[replicate]), np.bool_(False), prior)[0]
         for index in range(len(edges)):
             lacking, holding = table.copy(), table.copy()
             restrict(lacking, none, edges[index])
             restrict(holding, edges[index], none)
-            odds[index, replicate] = log_total(forward_sums(lacking)) - log_total(forward_sums(holding))
+            odds[index, replicate] = log_total(forward_sums(lacking, space)) - log_total(forward_sums(holding, space))
         # The odds against the class are a small excess over 1, which sums of the size of N would round away.
         for node in range(len(table)):
             table[node] -= table[node, without_bit(dags[0, node], node)]
@@ -52,7 +53,7 @@ def _log_odds(
         inside = 0.0
         for weight in weights[2:]:
             inside += math.exp(weight)
-        excess = max(log_total(forward_sums(table)) - math.log(inside), 1e-300)
+        excess = max(log_total(forward_sums(table, space)) - math.log(inside), 1e-300)
         odds[-2, replicate] = weights[1]
         odds[-1, replicate] = excess + math.log(-math.expm1(-excess))
     return odds
