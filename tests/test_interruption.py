@@ -61,6 +61,7 @@ ASKS = {
     "forward": (recursion, 3, lambda result: result.log_evidence),
     "backward": (recursion, 3, lambda result: result.edges.to_numpy()),
     "marginals": (recursion, 3, lambda result: result.ancestors.to_numpy()),
+    "sum_subsets": (recursion, 3, lambda result: result.edges.to_numpy()),
     "best_dag": (engine, 1, lambda result: result.best_graph),
     "_draw_layers": (draws, 3, lambda result: result.sample(50)),
 }
@@ -69,13 +70,14 @@ ASKS = {
 @pytest.mark.parametrize("kernel", ASKS)
 def test_ctrl_c_stops_the_work_and_asking_again_is_right(frame, monkeypatch, kernel):
     module, calls, ask = ASKS[kernel]
-    expected, result = ask(posterior(frame, means="shared")), posterior(frame, means="shared")
+    expected, result = (posterior(frame, model="textbook") for _ in range(2))  # which needs no pilot DAG
+    expected = ask(expected)
     made = interrupted_inside(monkeypatch, module, kernel, lambda: ask(result), calls)
     assert made < calls + summation.thread_count()  # each thread ends after the kernel that it was in
     assert np.array_equal(ask(result), expected)
 
 
-@pytest.mark.parametrize(("module", "step"), [(engine, "weighed"), (recursion, "sum_subsets"), (recursion, "prepare")])
+@pytest.mark.parametrize(("module", "step"), [(engine, "weighed"), (recursion, "prepare")])
 def test_ctrl_c_stops_the_steps_before_the_sum(frame, monkeypatch, module, step):
     interrupted_inside(monkeypatch, module, step, lambda: posterior(frame, means="shared").edges)
 
@@ -120,8 +122,8 @@ def test_the_sum_reports_small_steps_up_to_the_whole(frame, monkeypatch):
     heard = []
     assert posterior(frame, means="shared", progress=lambda *call: heard.append(call)).edges.equals(expected)
     shares = sorted(done for stage, done in heard if stage == "Finding edge probabilities")
-    # No piece is smaller than a block, and the largest block is the first: 2^7 of 3^7 terms, in one pass of two.
-    assert np.diff([0, *shares]).max() <= (2 / 3) ** 7 / 2 + 1e-12 and shares[-1] == pytest.approx(1)
+    # No piece is smaller than a block, and the largest block is the first: 2^4 of 3^4 terms, in one pass of two.
+    assert np.diff([0, *shares]).max() <= (2 / 3) ** 4 / 2 + 1e-12 and shares[-1] == pytest.approx(1)
 
 
 def test_a_step_that_cannot_report_is_still_heard():

@@ -1,6 +1,6 @@
 """The exact engine: the posterior over all DAGs under any local score."""
 
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -17,26 +17,29 @@ from causalrates.numerics.threads import interruptibly
 from causalrates.progress import Progress, silent
 from causalrates.scores.protocol import LocalScore
 
-
-def _log_weights(score: LocalScore, prior: GraphPrior, progress: Progress) -> np.ndarray:
-    return long_step(lambda: weighed(score.table(), prior), score.variables, progress, "Scoring parent sets")
-
-
-def most_probable_dag(score: LocalScore, prior: GraphPrior, progress: Progress = silent) -> Dag:
-    """In O(d² 2^d), with no sum over DAGs."""
-    search = partial(best_dag, _log_weights(score, prior, progress))
-    return from_parent_masks(long_step(search, score.variables, progress, "Finding the most probable DAG"))
+MOST_KEPT = 18  # variables; at 24 a copy of the table of scores would take 1.6 GB, so it is made again
 
 
 class ExactPosterior(GraphPosterior):
-    """Each quantity is computed when it is first asked for, in any order.
-
-    The table of scores is made again where it is needed, since at 24 variables a copy would take 1.6 GB.
-    """
+    """Each quantity is computed when it is first asked for, in any order."""
 
     def __init__(self, score: LocalScore, prior: GraphPrior, progress: Progress = silent) -> None:
         self.score, self.prior, self._progress = score, prior, progress
-        self._sum = DagSum(_log_weights(score, prior, progress), progress)
+        self._kept: np.ndarray | None = None
+
+    def _log_weights(self) -> np.ndarray:
+        """A table that the caller may overwrite."""
+        if self._kept is None:
+            variables, stage = self.score.variables, "Scoring parent sets"
+            table = long_step(lambda: weighed(self.score.table(), self.prior), variables, self._progress, stage)
+            if variables > MOST_KEPT:
+                return table
+            self._kept = table
+        return self._kept.copy()
+
+    @cached_property
+    def _sum(self) -> DagSum:
+        return DagSum(self._log_weights(), self._progress)
 
     @property
     def edges(self) -> np.ndarray:
@@ -74,12 +77,18 @@ class ExactPosterior(GraphPosterior):
 
     @property
     def best(self) -> Dag:
-        return most_probable_dag(self.score, self.prior, self._progress)
+        return self._best.copy()
+
+    @cached_property
+    def _best(self) -> Dag:
+        """In O(d² 2^d), with no sum over DAGs."""
+        search, stage = partial(best_dag, self._log_weights()), "Finding the most probable DAG"
+        return from_parent_masks(long_step(search, self.score.variables, self._progress, stage))
 
     def log_probabilities(self, dags: np.ndarray) -> np.ndarray:
-        table, nodes = _log_weights(self.score, self.prior, self._progress), np.arange(self.score.variables)
+        log_total, table, nodes = self._sum.log_total(), self._log_weights(), np.arange(self.score.variables)
         columns = without_bit.py_func(parent_masks(dags), nodes)
-        return table[nodes, columns].sum(axis=1) - self._sum.log_total()
+        return table[nodes, columns].sum(axis=1) - log_total
 
     def draw(self, count: int, rng: np.random.Generator) -> np.ndarray:
         draws = partial(draw_dags, self._sum.with_tails(), count, rng, self._progress)
