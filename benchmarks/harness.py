@@ -13,6 +13,8 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # users do not compile the source at every start
+
 HERE = Path(__file__).resolve().parent
 BIN = Path(sys.executable).parent
 PEERS = HERE / ".peers"

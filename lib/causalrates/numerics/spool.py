@@ -7,9 +7,10 @@ import tempfile
 import weakref
 from collections.abc import Iterator
 from functools import cached_property
-from typing import IO, Generic, TypeVar
+from typing import IO, Generic, TypeVar, cast
 
 from causalrates.numerics.machine import granted_memory
+from causalrates.numerics.threads import read_ahead
 
 Item = TypeVar("Item")
 
@@ -25,7 +26,7 @@ class Spool(Generic[Item]):
     def __init__(self, kept_bytes: int) -> None:
         self.is_whole, self._memory_left = True, kept_bytes
         self._in_memory: list[Item] = []
-        self._places: list[tuple[int, int]] = []  # the length and the start of each item in the file
+        self._places: list[list[tuple[int, int]]] = []  # the length and the start of each part of each item in the file
 
     @cached_property
     def _file(self) -> IO[bytes]:
@@ -35,11 +36,16 @@ class Spool(Generic[Item]):
         return file
 
     def _written(self, item: Item) -> bool:
-        pickled = pickle.dumps(item, pickle.HIGHEST_PROTOCOL)
+        arrays: list[pickle.PickleBuffer] = []  # written from where they lie, with no copy
+        parts = [memoryview(pickle.dumps(item, 5, buffer_callback=arrays.append)), *(array.raw() for array in arrays)]
         try:
-            start = self._file.tell()
-            self._places.append((len(pickled), start))
-            return start + len(pickled) <= self._room and self._file.write(pickled) == len(pickled)
+            self._places.append([])
+            for part in parts:
+                start = self._file.tell()
+                self._places[-1].append((len(part), start))
+                if start + len(part) > self._room or self._file.write(part) < len(part):
+                    return False
+            return True
         except OSError:  # a full disk costs only time
             return False
 
@@ -52,8 +58,12 @@ class Spool(Generic[Item]):
             if self._places:
                 self._file.close()
 
+    def _read(self, places: list[tuple[int, int]]) -> Item:
+        pickled, *arrays = (os.pread(self._file.fileno(), length, start) for length, start in places)
+        return cast(Item, pickle.loads(pickled, buffers=arrays))
+
     def __iter__(self) -> Iterator[Item]:
         assert self.is_whole
         yield from self._in_memory
-        for length, start in self._places:
-            yield pickle.loads(os.pread(self._file.fileno(), length, start))
+        if self._places:
+            yield from read_ahead(map(self._read, self._places))

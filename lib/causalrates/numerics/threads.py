@@ -10,7 +10,8 @@ import math
 import os
 import queue
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 import numba
@@ -99,3 +100,18 @@ def in_parallel(
 def interruptibly(work: Callable[[], Result], worthwhile: bool = True, tick: Tick | None = None) -> Result:
     """Run one long call, such as a kernel, so that Ctrl-C need not wait for its end."""
     return in_parallel(lambda run: run(), [work], worthwhile, tick)[0]
+
+
+def read_ahead(items: Iterable[Item]) -> Iterator[Item]:
+    """The same items, each made on another thread while the caller works on the one before."""
+    if thread_count() == 1:
+        yield from items
+        return
+    singly, pool = ([item] for item in items), ThreadPoolExecutor(1)
+    try:
+        coming = pool.submit(next, singly, None)
+        while made := coming.result():
+            coming = pool.submit(next, singly, None)
+            yield made.pop()
+    finally:
+        pool.shutdown(wait=False)

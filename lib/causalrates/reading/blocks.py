@@ -17,10 +17,12 @@ from pyarrow.csv import ConvertOptions, ParseOptions, ReadOptions, read_csv
 
 from causalrates.data.tables import Chunk
 from causalrates.errors import InputError
+from causalrates.numerics.threads import read_ahead, thread_count
 from causalrates.reading.headers import is_comment, is_numeric
 from causalrates.reading.text import open_text
 
 BLOCK_CHARACTERS = 1 << 23
+BYTES_FOR_A_THREAD = 1 << 21
 CELL_LINES = 200  # the most that a quoted cell may run on for, past the end of a block
 ALIGNED = "  "  # as a separator: any run of spaces and tabs
 _EMPTY_NUMBERS = ["", "NA", "NaN", "nan", "N/A", "#N/A", "NULL", "null", "*"]
@@ -79,7 +81,8 @@ class Body:
         if quoted and self.separator[0] != " " and f'{self.separator} "' in block:
             return None  # Arrow would keep the quotation marks
         data, names = pa.py_buffer(block.encode()), [str(index) for index in range(self.width)]
-        reading = ReadOptions(use_threads=False, block_size=len(data) + 1, column_names=names)
+        parts = min(thread_count(), 1 + len(data) // BYTES_FOR_A_THREAD)
+        reading = ReadOptions(use_threads=parts > 1, block_size=len(data) // parts + 1, column_names=names)
         parsing = ParseOptions(delimiter=self.separator[0], ignore_empty_lines=False, newlines_in_values=quoted)
         for numeric in (self.numeric, ()):
             types = dict.fromkeys(names, pa.string()) | {names[index]: pa.float64() for index in numeric}
@@ -132,6 +135,9 @@ class Body:
         return Chunk([pa.array(cells, pa.string()) for cells in zip(*rows, strict=True)], np.array(lines), comments)
 
     def chunks(self) -> Iterator[Chunk]:
+        return read_ahead(self._chunks())
+
+    def _chunks(self) -> Iterator[Chunk]:
         with open_text(self.path) as text:
             for _ in range(self.above):
                 text.readline()

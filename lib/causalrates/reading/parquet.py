@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from causalrates.data.tables import Chunk, Column, Table, chunk_rows, joined_targets
 from causalrates.errors import InputError, listed
+from causalrates.numerics.threads import read_ahead
 
 _NUMBERS = pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal, pa.types.is_boolean
 _TEXTS = pa.types.is_string, pa.types.is_large_string, pa.types.is_string_view, pa.types.is_null
@@ -64,7 +65,7 @@ def parquet_table(path: Path) -> Table:
     return Table(
         str(path),
         [name.strip() for name in schema.names],
-        chunks,
+        lambda: read_ahead(chunks()),
         factors=frozenset(position for position, name in enumerate(schema.names) if name in levels),
         annotations=frozenset(position for position, name in enumerate(schema.names) if name in index),
         unreadable=unreadable,

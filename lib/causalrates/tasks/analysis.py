@@ -12,31 +12,23 @@ from causalrates.reports.analysis import analysis_files
 from causalrates.storage.folders import check_folder, write_folder
 from causalrates.storage.provenance import provenance
 from causalrates.tasks.contents import ANALYSIS_FIGURES, ANALYSIS_FILES, input_files
-from causalrates.tasks.inputs import Spec, checksums, load_data, posterior_of
+from causalrates.tasks.inputs import Spec, load_data, posterior_of, start_checksums, with_defaults
 from causalrates.tasks.known_graph import matched_graph
-
-DEFAULTS = {
-    "model": defaults.MODEL,
-    "log": False,
-    "level": defaults.LEVEL,
-    "samples": defaults.SAMPLES,
-    "seed": defaults.SEED,
-}
 
 
 def run_analysis(given: Spec, folder: Path, progress: Progress = silent) -> list[str]:
     """Write the results, and return the findings in words. `given` has the keys of an analysis in the config."""
-    spec = {**given, **{key: given.get(key, value) for key, value in DEFAULTS.items()}}
+    spec = with_defaults(given, samples=defaults.SAMPLES, seed=defaults.SEED)
     check_folder(folder, "analyse", ANALYSIS_FILES + ANALYSIS_FIGURES, map(Path, input_files(spec)))
     engine = spec.get("engine", "auto")
     data = load_data(spec, partial(engine_for, engine), progress, imputes(spec["model"], engine))
-    truth = None
+    checksums, truth = start_checksums(spec), None
     if "truth" in spec:
         truth, notes, _ = matched_graph(Path(spec["truth"]), data.statistics.names, spec)
         data = data.noting(*notes)
     result, shuffle = posterior_of(data, spec, progress), spec.get("shuffle", False)
     found = analyse(result, spec["level"], int(spec["samples"]), int(spec["seed"]), truth, shuffle, progress)
     spec |= {"means": given.get("means", DEFAULT_MEANS[spec["model"]]), "prior": vars(found.posterior.prior)}
-    files = analysis_files(found, provenance(spec) | {"inputs": checksums(spec)})
+    files = analysis_files(found, provenance(spec) | {"inputs": checksums.result()})
     write_folder(folder, "analyse", files)
     return [repr(found), f"The report is {folder / 'report.html'}"]

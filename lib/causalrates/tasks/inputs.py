@@ -1,9 +1,11 @@
 """The data, the knowledge and the posterior that the settings of an analysis or a pilot describe."""
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+from causalrates import defaults
 from causalrates.data.dataset import Dataset
 from causalrates.data.reduction import SizeCheck
 from causalrates.errors import InputError, listed
@@ -53,5 +55,15 @@ def posterior_of(data: Dataset, spec: Spec, progress: Progress) -> Posterior:
     return posterior(data.noting(*notes), **options, prior=prior, progress=progress, **knowledge)
 
 
-def checksums(spec: Spec) -> dict[str, str]:
-    return {path: checksum(Path(path)) for path in input_files(spec)}
+def with_defaults(given: Spec, **others: Any) -> dict[str, Any]:
+    """The settings, with the defaults that the provenance must state."""
+    usual = {"model": defaults.MODEL, "log": False, "level": defaults.LEVEL, **others}
+    return {**given, **{key: given.get(key, value) for key, value in usual.items()}}
+
+
+def start_checksums(spec: Spec) -> Future[dict[str, str]]:
+    """Of the input files, on a thread of their own."""
+    pool = ThreadPoolExecutor(1)
+    found = pool.submit(lambda: {path: checksum(Path(path)) for path in input_files(spec)})
+    pool.shutdown(wait=False)
+    return found

@@ -12,7 +12,7 @@ from causalrates.reports.plan import plan_files, plan_findings
 from causalrates.storage.folders import check_folder, write_folder
 from causalrates.storage.provenance import provenance
 from causalrates.tasks.contents import PLAN_FILES, input_files
-from causalrates.tasks.inputs import Spec, checksums, load_data, posterior_of
+from causalrates.tasks.inputs import Spec, load_data, posterior_of, start_checksums
 
 
 def run_plan(spec: Spec, folder: Path, progress: Progress = silent, also_read: Iterable[Path] = ()) -> list[str]:
@@ -38,6 +38,6 @@ def run_plan(spec: Spec, folder: Path, progress: Progress = silent, also_read: I
     )
     labels = [Intervention.from_spec(experiment).label for experiment in spec["experiments"]]
     findings = [*plan_findings(result, labels), *(() if isinstance(belief, LinearModel) else belief.notes)]
-    files = plan_files(result, labels, findings, provenance(spec) | {"inputs": checksums(spec)})
+    files = plan_files(result, labels, findings, provenance(spec) | {"inputs": start_checksums(spec).result()})
     write_folder(folder, "plan", files)
     return [*findings, f"The report is {folder / 'report.html'}"]
