@@ -66,7 +66,7 @@ def load(typing_context: Any, array: Any, index: Any) -> Any:
     """array.flat[index : index + WIDTH], of a contiguous array."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_address(context, builder, array, *arguments), align=8)
+        return builder.load(_address(context, builder, array, *arguments), align=1)
 
     return (Vector(array.dtype)(array, types.int64), emit) if array.layout == "C" else None
 
@@ -76,7 +76,7 @@ def store(typing_context: Any, array: Any, index: Any, vector: Any) -> Any:
     """The reverse of `load`."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        builder.store(arguments[2], _address(context, builder, array, *arguments[:2]), align=8)
+        builder.store(arguments[2], _address(context, builder, array, *arguments[:2]), align=1)
 
     return (types.void(array, types.int64, Vector(array.dtype)), emit) if array.layout == "C" else None
 
