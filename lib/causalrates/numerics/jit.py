@@ -9,7 +9,8 @@ from numba.extending import intrinsic
 from causalrates.numerics.kernel_cache import keep_compiled
 
 # Every option stands in this table, which is a part of the cache's stamp.
-_COMMON = {"nogil": True, "error_model": "numpy"}
+# A helper that did not refuse fastmath would inherit it from whichever kernel compiled it first.
+_COMMON = {"nogil": True, "error_model": "numpy", "fastmath": False, "no_cfunc_wrapper": True}
 _OPTIONS: dict[str, dict[str, Any]] = {
     "plain": _COMMON,
     "inlined": _COMMON | {"forceinline": True},

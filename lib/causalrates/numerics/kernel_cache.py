@@ -89,3 +89,9 @@ def keep_compiled(kernel: Any, options: str) -> Any:
         _config.CACHE_DIR = usual
     _announce(f"{_cache_folder()} cannot be written, so every run compiles. Set NUMBA_CACHE_DIR to a folder that can.")
     return kernel
+
+
+def awaits_compiling(kernel: Any) -> bool:
+    """Whether the kernel has a cache, and nothing in it."""
+    cache = kernel._cache
+    return isinstance(cache, _SharedCache) and not any(Path(cache.cache_path).glob(f"{cache._impl.filename_base}.*"))

@@ -14,6 +14,7 @@ from causalrates.storage.provenance import provenance
 from causalrates.tasks.contents import ANALYSIS_FIGURES, ANALYSIS_FILES, input_files
 from causalrates.tasks.inputs import Spec, load_data, posterior_of, start_checksums, with_defaults
 from causalrates.tasks.known_graph import matched_graph
+from causalrates.tasks.warm_up import warming_up
 
 
 def run_analysis(given: Spec, folder: Path, progress: Progress = silent) -> list[str]:
@@ -26,8 +27,9 @@ def run_analysis(given: Spec, folder: Path, progress: Progress = silent) -> list
     if "truth" in spec:
         truth, notes, _ = matched_graph(Path(spec["truth"]), data.statistics.names, spec)
         data = data.noting(*notes)
-    result, shuffle = posterior_of(data, spec, progress), spec.get("shuffle", False)
-    found = analyse(result, spec["level"], int(spec["samples"]), int(spec["seed"]), truth, shuffle, progress)
+    with warming_up(len(data.statistics.names)):
+        result, shuffle = posterior_of(data, spec, progress), spec.get("shuffle", False)
+        found = analyse(result, spec["level"], int(spec["samples"]), int(spec["seed"]), truth, shuffle, progress)
     spec |= {"means": given.get("means", DEFAULT_MEANS[spec["model"]]), "prior": vars(found.posterior.prior)}
     files = analysis_files(found, provenance(spec) | {"inputs": checksums.result()})
     write_folder(folder, "analyse", files)

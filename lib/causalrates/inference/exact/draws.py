@@ -46,24 +46,24 @@ def _draw_layers(sums: Sums, placed: int, last: int, uniforms: np.ndarray) -> np
                 signs[index + (1 << bit)] = signs[index] * (linked[bit] - 1)
     weights = _source_weights(sums, placed, nodes)
     layers, starts = np.zeros(len(uniforms), dtype=np.int64), np.zeros(len(uniforms), dtype=np.int64)
-    chances = np.empty(len(uniforms))
+    chances = np.empty(len(signs))  # by the decisions so far
     for bit in range(len(nodes) - 1, -1, -1):
         half = 1 << bit
-        order = np.argsort(starts)
-        for position, sample in enumerate(order):
-            if position and starts[order[position - 1]] == starts[sample]:
-                chances[sample] = chances[order[position - 1]]
+        for start in starts:
+            chances[start >> bit + 1] = -1.0
+        for start in starts:
+            if chances[start >> bit + 1] != -1:
                 continue
-            outside, within = weights[starts[sample] :], weights[starts[sample] + half :]
+            outside, within = weights[start:], weights[start + half :]
             joins = stays = 0.0
             for index in range(half):
                 outside[index] -= within[index]
                 stays += outside[index] * signs[index]
                 joins += within[index] * signs[index]
             joins = max(joins * linked[bit], 0.0)
-            chances[sample] = joins / (joins + max(stays, 0.0))
+            chances[start >> bit + 1] = joins / (joins + max(stays, 0.0))
         for sample in range(len(uniforms)):
-            if uniforms[sample, bit] < chances[sample]:
+            if uniforms[sample, bit] < chances[starts[sample] >> bit + 1]:
                 starts[sample] += half
                 layers[sample] |= 1 << nodes[bit]
     return layers

@@ -72,10 +72,10 @@ def forward(sums: Sums, blocks: np.ndarray, space: Workspace) -> None:
     """Finish `head` on these blocks and pass it on. Subsets of a block must have come before it."""
     head, scale, heads, scales, owns = sums.head, sums.head_scale, space.values, space.scales, len(space.of_tile)
     for block in blocks:
-        base, tile = block * owns, 0
+        base, tile = block * owns, np.int64(0)  # a plain 0 would compile each helper twice
         lanes, tile_nodes = open_block(sums.log_subset_sums, scale, base, space)
         for _ in range(1 << size_of(tile_nodes) if lanes else 0):
-            open_tile(head, scale, base, tile, space, -NOTHING)
+            open_tile(head, scale, base, tile, space, np.int64(-NOTHING))
             for own in range(owns):
                 subset = np.uint64(base + own)
                 if scale[subset] == NOTHING:
@@ -108,12 +108,12 @@ def _fold_rows(terms: np.ndarray, size: int, own: int, by_node: np.ndarray) -> N
 
 
 @lean
-def _credit(by_node: np.ndarray, nodes: int, sums: np.ndarray, first: int, step: int) -> None:
-    """Add each own's sum to these nodes."""
+def _credit(by_node: np.ndarray, nodes: int, sums: np.ndarray) -> None:
+    """Add the first lane of each own's vector to these nodes."""
     for node in range(len(by_node)):
         if nodes >> node & 1:
             for own in range(by_node.shape[1]):
-                by_node[node, own] += sums[np.uint64(first + own * step)]
+                by_node[node, own] += sums[own * WIDTH]
 
 
 @kernel
@@ -123,37 +123,37 @@ def backward(sums: Sums, blocks: np.ndarray, space: Workspace, only_source: np.n
     only_source[j, U] gets the terms of tail(U) whose T holds j: the ways in which all other nodes descend from j.
     """
     tail, scale, tails, scales, owns = sums.tail, sums.tail_scale, space.values, space.scales, len(space.of_tile)
-    terms, by_lane, in_tile = aligned(owns * WIDTH), aligned(owns * WIDTH), aligned(owns)
+    terms, by_lane, in_tile = aligned(owns * WIDTH), aligned(owns * WIDTH), aligned(owns * WIDTH)
     by_node = np.empty((len(only_source), owns))
     for block in blocks:
         base = block * owns
         lanes, tile_nodes = open_block(sums.log_subset_sums, scale, base, space)
         if not lanes:
             continue
-        by_lane[:], by_node[:], in_tile[:], tile = 0.0, 0.0, 0.0, 0
+        by_lane[:], by_node[:], in_tile[:], tile = 0.0, 0.0, 0.0, np.int64(0)
         for _ in range(1 << size_of(tile_nodes)):
             tile = (tile - 1) & tile_nodes  # downwards, since the tile of the block itself needs the others
-            open_tile(tail, scale, base, tile, space, NOTHING)
+            open_tile(tail, scale, base, tile, space, np.int64(NOTHING))
             for own in range(owns - 1, -1, -1):
                 subset = base + own
                 if scale[subset] == NOTHING or subset == len(tail) - 1:
                     continue
                 factors = load(space.of_lane, own * WIDTH) * -space.of_tile[own]
                 shifts = load(space.lane_shifts, own * WIDTH) + (space.tile_shifts[own] - scale[subset])
-                size = 0
+                size = np.int64(0)
                 for pair in range(np.uint64(space.first_pairs[own]), np.uint64(space.first_pairs[own + 1])):
                     row = space.pairs[0, pair]
                     powers = powers_of_two(shifts + space.pair_shifts[pair] + load(scales, row))
                     store(terms, size, factors * space.of_pair[pair] * load(tails, row) * powers)
                     size += WIDTH
                 _fold_rows(terms, size, own, by_node)
-                in_tile[own] = sum_of(load(terms, 0))
+                in_tile[own * WIDTH] = sum_of(load(terms, 0))
                 store(by_lane, own * WIDTH, load(by_lane, own * WIDTH) + load(terms, 0))
                 if not tile:
                     tail[subset] = tails[own * WIDTH] = sum_of(load(by_lane, own * WIDTH))
-            _credit(by_node, tile, in_tile, 0, 1)
+            _credit(by_node, tile, in_tile)
         for lane in range(lanes):
-            _credit(by_node, space.lane_sets[lane], by_lane, lane, WIDTH)
+            _credit(by_node, space.lane_sets[lane], by_lane[lane:])
         for node in range(len(only_source)):
             for own in range(owns):
                 if not (base + own) >> node & 1:

@@ -103,7 +103,7 @@ def open_block(log_subset_sums: np.ndarray, scale: np.ndarray, base: int, space:
         return 0, 0
     for at in range(owns * WIDTH):  # lanes that stay unused add nothing
         space.of_lane[at], space.lane_shifts[at] = 1.0, 8 * NOTHING if at % WIDTH else 0
-    lanes, tile_nodes = 1, 0
+    lanes, tile_nodes = np.int64(1), 0
     for node in range(len(log_subset_sums)):
         if base >> node & 1:
             continue
@@ -123,7 +123,7 @@ def open_block(log_subset_sums: np.ndarray, scale: np.ndarray, base: int, space:
                 lacking, factor = space.pairs[1, pair], space.pairs[2, pair]
                 space.of_pair[pair] = -space.of_pair[lacking] * space.factors[factor]
                 space.pair_shifts[pair] = space.pair_shifts[lacking] + space.factor_shifts[factor]
-    return lanes, tile_nodes
+    return int(lanes), tile_nodes
 
 
 @lean
