@@ -39,12 +39,13 @@ class Spool(Generic[Item]):
         arrays: list[pickle.PickleBuffer] = []  # written from where they lie, with no copy
         parts = [memoryview(pickle.dumps(item, 5, buffer_callback=arrays.append)), *(array.raw() for array in arrays)]
         try:
+            start = self._file.tell()
             self._places.append([])
             for part in parts:
-                start = self._file.tell()
                 self._places[-1].append((len(part), start))
                 if start + len(part) > self._room or self._file.write(part) < len(part):
                     return False
+                start += len(part)
             return True
         except OSError:  # a full disk costs only time
             return False
