@@ -13,7 +13,7 @@ from causalrates import plan, posterior
 
 COLOURS = ["red", "green", "blue"]
 VARIABLES = [*COLOURS, "current", "ir_1", "vis_1", "ir_2", "vis_2"]
-PILOT_ROWS, PILOTS, REPEATS = 100, 3, 400
+PILOT_ROWS, PILOTS, REPEATS = 100, 6, 400
 
 
 def main(folder: Path) -> None:

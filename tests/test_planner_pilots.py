@@ -4,10 +4,12 @@ import pytest
 
 from causalrates import InputError, Intervention, Prior, plan, posterior
 from causalrates.planning.batches import AnalysisSettings
+from causalrates.planning.doubt import doubting
 from causalrates.planning.pilot import Pilot
+from causalrates.planning.problems import of_pilot
 from causalrates.reports.plan import plan_findings
 from oracles import frame_of, random_weights
-from replay import assert_promise_kept, false_alarms_pass, plain_rows, planned_rows
+from replay import assert_promise_kept, false_alarms_pass, plain_rows, planned_rows, promised_and_kept
 
 pytestmark = false_alarms_pass
 PAIR = np.array([[0, 0.7], [0, 0]])
@@ -157,3 +159,24 @@ def test_a_rejected_pilot_does_not_simply_meet_the_goal(rng):
     text = " ".join(plan_findings(result, ["observe"]))
     assert not result.goal_met and result.effective_rows == pytest.approx(belief.effective_rows) != 4500
     assert "cannot be relied on" in text and "fails the test of fit" in text and "4,500 rows are tempered" in text
+
+
+@pytest.mark.slow
+def test_a_plan_for_a_dense_graph_does_not_rest_on_its_pilots_gaps(rng):
+    """Plans for the pilot's own posterior fall short by about 0.3."""
+    shortfalls = [np.subtract(*promised_and_kept(rng, 6, 0.9, 0.2, 100)[:2]) for _ in range(30)]
+    assert np.mean(shortfalls) < 3 * np.std(shortfalls, ddof=1) / np.sqrt(30)
+
+
+def test_doubt_multiplies_the_odds_of_all_edges_but_those_of_interest(rng):
+    pilot = posterior(frame_of(rng, np.eye(3, k=1), [(40, {})])[["c", "a", "b"]], forbidden=[("c", "a")])
+    doubted = doubting(pilot, of_pilot(pilot, [("a", "b")], 0.95, []), 16.0)
+    dags = ["[a][b|a][c|b]", "[a][b|a][c|a:b]", "[a][b][c]", "[a|c][b][c]"]
+    plain, dense = pilot.log_probabilities(dags), doubted.log_probabilities(dags)
+    assert np.exp(dense[:3] - plain[:3] - dense[2] + plain[2]) == pytest.approx([16, 256, 1]) and dense[3] == -np.inf
+
+
+def test_a_plan_that_can_only_rest_on_a_collider_says_so(rng):
+    weights = np.array([[0, 0, 1.0], [0, 0, 1.0], [0, 0, 0]])
+    result = plan(posterior(frame_of(rng, weights, [(4000, {})]), "target"), [{"cost": 1}], power=0.8, replicates=500)
+    assert result.goal_met and "truly absent" in result.notes[0] and "An intervention on" in result.notes[0]

@@ -12,7 +12,6 @@ from dataclasses import replace
 import numpy as np
 
 from causalrates.data.statistics import Moments
-from causalrates.errors import InputError
 from causalrates.graphs.dags import Edge, from_edges
 from causalrates.graphs.knowledge import Knowledge
 from causalrates.inference.exact.weights import weighed
@@ -73,12 +72,12 @@ def _remedies(problem: Problem, truth: LinearModel, selected: np.ndarray, stuck:
     return remedies
 
 
-def require_settleable(problem: Problem, menu: Menu, truths: LinearModel, power: float) -> None:
-    """Stop if, in more of these models than the power allows, no number of samples settles some pair."""
+def obstacle(problem: Problem, menu: Menu, truths: LinearModel, power: float) -> str:
+    """Why, in more of these models than the power allows, no number of samples settles some pair; or else nothing."""
     selections = menu.largest_selections()
     unsettled = _unsettled(problem, truths, selections)
     if unsettled.any(axis=1).mean() <= 1 - power:
-        return
+        return ""
     found = [tuple(np.flatnonzero(row).tolist()) for row in unsettled]
     ((stuck, _),) = Counter(filter(None, found)).most_common(1)
     truth = truths.take(slice(found.index(stuck), found.index(stuck) + 1))
@@ -86,7 +85,7 @@ def require_settleable(problem: Problem, menu: Menu, truths: LinearModel, power:
         f"No allowed experiment can settle {problem.labels[pair]}. {remedy}"
         for pair, remedy in zip(stuck, _remedies(problem, truth, selections[0], stuck), strict=True)
     ]
-    raise InputError(" ".join(sentences))
+    return " ".join(sentences)
 
 
 def _log_odds(table: np.ndarray, edges: Sequence[Edge]) -> np.ndarray:

@@ -1,6 +1,7 @@
 """`plan`: the cheapest sample counts that reach a goal, or the most powerful within a budget."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,9 +15,11 @@ from causalrates.inference.result import Posterior
 from causalrates.models.linear import LinearModel
 from causalrates.planning import problems
 from causalrates.planning.designs import Designer
-from causalrates.planning.limits import require_settleable
+from causalrates.planning.doubt import doubt_of, doubting
+from causalrates.planning.limits import obstacle
 from causalrates.planning.menu import Menu
 from causalrates.planning.result import Goal, Plan
+from causalrates.planning.simulation import Problem
 from causalrates.planning.summary import summarise
 from causalrates.progress import Progress, silent
 
@@ -52,6 +55,23 @@ def _checked_belief(belief: LinearModel | Posterior | pd.DataFrame, model: str |
     return belief
 
 
+def _with_doubt(
+    pilot: Posterior, problem: Problem, menu: Menu, goal: Goal, seed: int
+) -> tuple[Posterior, tuple[str, ...]]:
+    """As much doubt as these experiments can resolve with power to spare, and a note if that is not all of it."""
+    factor, notes = doubt_of(pilot), list[str]()
+    while (worlds := doubting(pilot, problem, factor)) is not pilot:
+        reason = obstacle(problem, menu, worlds.sample_models(EXAMPLES, seed), (1 + (goal.power or 0.5)) / 2)
+        if not reason:
+            break
+        notes.append(
+            "The power rests on edges that the pilot does not show being truly absent, and is too high if the graph "
+            f"is denser. In that case: {reason}"
+        )
+        factor = max(factor / 4, 1.0)
+    return worlds, tuple(notes[:1])
+
+
 def plan(
     belief: LinearModel | Posterior | pd.DataFrame,
     experiments: Sequence[Mapping[str, Any]],
@@ -82,8 +102,8 @@ def plan(
         progress: called with the name of a stage and the share of it that is done.
 
     Returns:
-        A `Plan`. Its power comes from simulating the analysis; with a pilot it is averaged over the posterior, which
-        is known as assurance. docs/planning.md has the method.
+        A `Plan`. Its power comes from simulating the analysis; with a pilot it is averaged over a posterior that
+        allows for edges which the pilot has missed. docs/planning.md has the method.
 
     >>> hypothesis = LinearModel.from_edges(["a", "b"], [("a", "b", 1.0)])
     >>> found = plan(hypothesis, [{"cost": 1}, {"target": "a", "value": 2, "cost": 5}], replicates=500)
@@ -104,9 +124,14 @@ def plan(
         likely, examples = known.best_graph, known.sample_models(EXAMPLES, seed)
     if problem.analysis.model == "textbook":
         problems.require_plannable_under_textbook(problem)
-    require_settleable(problem, offered, examples, goal.power or 0.5)
+    if reason := obstacle(problem, offered, examples, goal.power or 0.5):
+        raise InputError(reason)
+    notes: tuple[str, ...] = ()
+    if isinstance(known, Posterior):
+        known, notes = _with_doubt(known, problem, offered, goal, seed)
 
     fewest_rows = problems.fewest_rows(problem, likely)
     in_hand = problem.pilot.rows_joined_by(offered.interventions) if problem.pilot else np.zeros(len(experiments))
     designer = Designer(problem, known, offered.with_fewest(fewest_rows - in_hand), goal, replicates, seed, progress)
-    return summarise(designer, *designer.best_and_alternatives(), offered, examples, fewest_rows)
+    found = summarise(designer, *designer.best_and_alternatives(), offered, examples, fewest_rows)
+    return replace(found, notes=(*notes, *found.notes))
