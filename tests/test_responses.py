@@ -13,7 +13,7 @@ from oracles import frame_of
 
 def test_responses_are_welchs_tests_under_benjamini_and_hochberg(rng):
     frame = frame_of(rng, np.eye(4, k=1) * 0.8, [(80, {}), (30, {1: 2.0}), (12, {0: -2.0, 2: 1.0})], spread=1.5)
-    table = analyse(posterior(frame, "target")).responses
+    table = analyse(posterior(frame, "target", means="shared")).responses
     assert len(table) == 8 and table["is_target"].sum() == 3
     for row in table.itertuples():
         treated, controls = (frame[frame["target"] == label][row.variable] for label in (row.target, ""))
@@ -63,10 +63,16 @@ def false_discovery_shares(rng, controls, batch, repeats):
     return np.array(shares).T
 
 
-@pytest.mark.parametrize(("controls", "batch"), [(1, 0), (2, 0.3), (5, 0.3)])
+@pytest.mark.parametrize(("controls", "batch"), [(1, 0), (1, 0.3), (2, 0.3), (5, 0.3)])
 def test_false_discoveries_are_controlled(rng, controls, batch):
     false, power = false_discovery_shares(rng, controls, batch, 200)
     assert false.mean() < 0.05 + 3 * false.std() / 200**0.5 and power.mean() > 0.5
+
+
+def test_descendants_that_all_respond_are_not_taken_for_a_batch(rng):
+    frame = frame_of(rng, np.eye(6, k=1), [(500, {}), (500, {0: 3.0}), (500, {1: -3.0})], spread=1.0)
+    table = analyse(posterior(frame, "target")).responses
+    assert table[table["variable"] > table["target"]]["responds"].sum() == 9
 
 
 def test_a_reagent_with_another_target_is_marked(rng):

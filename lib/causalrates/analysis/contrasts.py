@@ -1,10 +1,11 @@
 """Each intervention's means against those of the controls. No graph enters."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import stdtr
 
+from causalrates.analysis.batches import batches_of
 from causalrates.data.statistics import Conditions
 
 
@@ -86,10 +87,17 @@ def _independent_variables(conditions: Conditions, control: np.ndarray) -> float
     return max(np.trace(correlations) ** 2 / max((correlations**2).sum(), 1.0), 1.0)
 
 
-def contrasts_of(conditions: Conditions) -> Contrasts:
+def _satterthwaite(parts: list[tuple[np.ndarray, Any]]) -> tuple[np.ndarray, np.ndarray]:
+    """The sum of some variances that each have their own degrees of freedom, and the degrees of that sum."""
+    total = np.asarray(sum(variance for variance, _ in parts))
+    return total, total**2 / sum(variance**2 / degrees for variance, degrees in parts)
+
+
+def contrasts_of(conditions: Conditions, no_batches: bool = False) -> Contrasts:
     """Welch's comparison with the conditions that have no target, of which there must be some.
 
-    Where several controls differ among themselves, an intervention must differ by more.
+    Where conditions differ anyway, an intervention must differ by more. Several controls show by how much. Beside a
+    single one it is estimated from the changes themselves, unless the caller vouches for `no_batches`.
     """
     control = conditions.targeted.sum(axis=1) == 0
     means, squares, leverages, rank = _adjusted(conditions, control)
@@ -106,13 +114,14 @@ def contrasts_of(conditions: Conditions) -> Contrasts:
         # A single row has no variance of its own, and borrows the controls'.
         own_degrees = np.where(rows > 1, (rows - 1) * kept, np.inf)
         borrowed = 1 / control_rows.sum() + leverages[~control, None] + (rows == 1)
-        parts = [
-            (squares[~control] / own_degrees / rows, own_degrees),
-            (noise * borrowed, control_degrees),
-            (np.nan_to_num(drift) * (1 + shares @ shares), max(len(shares) - 1, 1) * independent),
-        ]
-        variances = sum(variance for variance, _ in parts)
-        degrees = variances**2 / sum(variance**2 / own for variance, own in parts)  # Satterthwaite's
+        parts = [(squares[~control] / own_degrees / rows, own_degrees), (noise * borrowed, control_degrees)]
+        if len(shares) > 1:
+            parts.append((np.nan_to_num(drift) * (1 + shares @ shares), (len(shares) - 1) * independent))
+        elif not no_batches:
+            by_chance, degrees = _satterthwaite(parts)
+            batches = batches_of(conditions, gaps[~control] ** 2 / noise, by_chance / noise, degrees)
+            parts.append((noise * batches.variance, batches.degrees))
+        variances, degrees = _satterthwaite(parts)
     changes = np.where(np.isnan(leverages[~control, None]), np.nan, gaps[~control])
     errors, usual = (np.sqrt(np.where(each > 0, each, np.nan)) for each in (variances, noise))
-    return Contrasts(changes, errors, np.asarray(degrees), usual)
+    return Contrasts(changes, errors, degrees, usual)

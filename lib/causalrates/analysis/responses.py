@@ -47,7 +47,8 @@ def response_table(result: Posterior, effects: pd.DataFrame, level: float) -> pd
     treated = np.flatnonzero(data.targets.any(axis=1)).tolist()
     if len(treated) in (0, len(data.labels)) or result.measured is None:
         return pd.DataFrame(columns=COLUMNS).astype({"is_target": bool, "responds": bool})
-    found, targets = contrasts_of(result.measured.statistics.conditions), data.targets[treated]
+    found = contrasts_of(result.measured.statistics.conditions, no_batches=result.means == "shared")
+    targets = data.targets[treated]
     p_values, margins = found.p_values, found.errors * stdtrit(found.degrees, (1 + level) / 2)
     q_values = benjamini_hochberg(np.where(targets, np.nan, p_values))
     responds = q_values <= 1 - level
