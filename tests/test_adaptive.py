@@ -134,7 +134,11 @@ def test_misfit_tempers_the_rows_and_widens_the_intervals(rng, cause):
     result = posterior(pd.DataFrame({"a": a, "b": b, "batch": batch}), condition="batch", required=[("a", "b")])
     assert result.misfit.cause == cause and result.effective_rows == pytest.approx(1000)
     error = np.std(b - np.polyval(np.polyfit(a, b, 1), a)) / (a.std() * np.sqrt(1000))
-    assert result.sample_models(4000).weights[:, 0, 1].std() == pytest.approx(error, rel=4 / np.sqrt(2 * 4000))
+    weights = result.sample_models(4000).weights[:, 0, 1]
+    if cause == "slopes":  # the interval then holds the slope of either batch
+        assert np.quantile(weights, 0.025) < 1 and np.quantile(weights, 0.975) > 1.6
+    else:
+        assert weights.std() == pytest.approx(error, rel=4 / np.sqrt(2 * 4000))
 
 
 def test_data_that_fit_are_seldom_tempered(rng):
@@ -176,3 +180,14 @@ def test_means_and_the_prior_keep_their_use(rng):
 def test_conditions_of_one_row_give_probabilities(rng, conditions):
     result = posterior(frame_of(rng, CHAIN, conditions), "target")
     assert ((result.edges >= 0) & (result.edges < 0.95)).all().all() and np.isfinite(result.effects()["median"]).all()
+
+
+@pytest.mark.parametrize("slopes", [(0.8, 0.8, 0.8, 0.8, 0.0), (0.6, 0.7, 0.8, 0.9, 1.0)])
+def test_a_slope_that_differs_between_conditions_has_the_interval_of_their_mean(rng, slopes):
+    """As under drift, or a knock-out that was not declared. The rows alone would give a sixth of this width."""
+    cause, labels = rng.normal(size=1000), np.repeat(list("vwxyz"), 200)
+    frame = pd.DataFrame({"a": cause, "b": np.repeat(slopes, 200) * cause + 0.3 * rng.normal(size=1000), "c": labels})
+    weights = posterior(frame, condition="c", required=[("a", "b")]).sample_models(20_000).weights[:, 0, 1]
+    width = np.diff(np.quantile(weights, [0.025, 0.975])).item()
+    expected = np.diff(stats.ttest_1samp(slopes, 0).confidence_interval()).item()
+    assert expected / 1.5 < width < expected * 1.5

@@ -73,7 +73,7 @@ def _draw_node(
     for index in range(len(rows)):
         precisions[index] = 0.0 if targeted[index, node] else rows[index] / (1 + rows[index] * spread)
     usual_rows = max(_usual_matrix(conditions, family, precisions, usual), 1.0)
-    noise = draw_regression(usual, family, max(usual_rows - len(family), 3.0), rng, drawn.weights[node])
+    noise = draw_regression(usual, family, max(usual_rows - len(family), 3.0), 1.0, rng, drawn.weights[node])
     common, total = 0.0, max(precisions.sum(), 1e-9)
     for index in range(len(rows)):
         common += precisions[index] / total * _mean_residual(means[index], family, drawn.weights[node])
@@ -86,7 +86,7 @@ def _draw_node(
                 for b in family:
                     own[a, b] = scatters[index, a, b] + BORROWED_ROWS / usual_rows * usual[a, b]
             degrees = max(rows[index] + BORROWED_ROWS - len(family), 3.0)
-            drawn.noises[place] = draw_regression(own, family, degrees, rng, drawn.weights[place])
+            drawn.noises[place] = draw_regression(own, family, degrees, 1.0, rng, drawn.weights[place])
             centre, variance = 0.0, TARGET_SPREAD
         error = drawn.noises[place] ** 2 / rows[index]
         trust, residual = variance / (variance + error), _mean_residual(means[index], family, drawn.weights[place])

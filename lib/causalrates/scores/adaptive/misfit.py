@@ -45,20 +45,24 @@ def _regress(scatters: np.ndarray, node: int, *regressors: np.ndarray) -> tuple[
     return residuals(scatters, np.full(len(regressors), node), np.array(regressors))
 
 
+def slope_difference(conditions: Conditions, node: int, regressors: np.ndarray) -> tuple[float, float]:
+    """Wald's test that the node has the same coefficients in all conditions that leave it alone, and its degrees."""
+    (left,), (ranks,) = _regress(conditions.scatters, node, regressors)
+    degrees = conditions.rows - 1 - ranks
+    used = ~conditions.targeted[:, node] & (degrees >= FEWEST_DEGREES) & (left > 0)
+    if used.sum() < 2:
+        return 0.0, 0.0
+    precisions = (degrees[used] - 2) / left[used]
+    common, rank = _regress(np.tensordot(precisions, conditions.scatters[used], 1)[None], node, regressors)
+    return common.item() - precisions @ left[used], ranks[used].sum() - rank.item()
+
+
 def slope_differences(conditions: Conditions, dag: Dag, adjusted: np.ndarray) -> ChiSquared:
-    """Wald's test that each node has the same coefficients in all conditions that leave it alone."""
     found = ChiSquared(*np.zeros((2, len(dag))))
     for node in np.flatnonzero(dag.any(axis=0)).tolist():
         regressors = adjusted[node].copy()
         regressors[: len(dag)] = dag[:, node]
-        (left,), (ranks,) = _regress(conditions.scatters, node, regressors)
-        degrees = conditions.rows - 1 - ranks
-        used = ~conditions.targeted[:, node] & (degrees >= FEWEST_DEGREES) & (left > 0)
-        if used.sum() > 1:
-            precisions = (degrees[used] - 2) / left[used]
-            common, rank = _regress(np.tensordot(precisions, conditions.scatters[used], 1)[None], node, regressors)
-            found.statistics[node] = common.item() - precisions @ left[used]
-            found.degrees[node] = ranks[used].sum() - rank.item()
+        found.statistics[node], found.degrees[node] = slope_difference(conditions, node, regressors)
     return found
 
 

@@ -21,14 +21,19 @@ def _cholesky(matrix: np.ndarray, family: np.ndarray, lower: np.ndarray) -> None
 
 @helper
 def draw_regression(
-    matrix: np.ndarray, family: np.ndarray, degrees: float, rng: np.random.Generator, weights: np.ndarray
+    matrix: np.ndarray,
+    family: np.ndarray,
+    degrees: float,
+    widening: float,
+    rng: np.random.Generator,
+    weights: np.ndarray,
 ) -> float:
     """Of the last of `family` on the others, under a flat prior. Fills in their weights, and returns the noise sd."""
     size, lower = len(family) - 1, np.empty((len(family), len(family)))
     _cholesky(matrix, family, lower)
     noise = lower[size, size] / math.sqrt(2 * rng.standard_gamma(degrees / 2))
     for a in range(size - 1, -1, -1):
-        value = lower[size, a] + noise * rng.standard_normal()
+        value = lower[size, a] + widening * noise * rng.standard_normal()
         for later in range(a + 1, size):
             value -= lower[later, a] * weights[family[later]]
         weights[family[a]] = value / lower[a, a]
@@ -37,7 +42,13 @@ def draw_regression(
 
 @kernel
 def draw_regressions(
-    readings: Readings, chosen: np.ndarray, node: int, parents: np.ndarray, rng: np.random.Generator, drawn: NodeDraws
+    readings: Readings,
+    chosen: np.ndarray,
+    node: int,
+    parents: np.ndarray,
+    widenings: np.ndarray,
+    rng: np.random.Generator,
+    drawn: NodeDraws,
 ) -> None:
     """Fill `drawn`, solving on the parents alone.
 
@@ -52,7 +63,7 @@ def draw_regressions(
                 family[size], size = other, size + 1
         family[size] = node
         degrees = max(readings.degrees[reading] - size, 1.0)
-        noise = draw_regression(readings.matrices[reading], family[: size + 1], degrees, rng, weights)
+        noise = draw_regression(readings.matrices[reading], family[: size + 1], degrees, widenings[draw], rng, weights)
         intercept = centre[node] + noise * math.sqrt(readings.centre_variances[reading]) * rng.standard_normal()
         for parent in family[:size]:
             intercept -= weights[parent] * centre[parent]

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import chdtri
 
 from causalrates.data.statistics import Conditions
 from causalrates.numerics.minors import correlation_minors, fill_log_unexplained
 from causalrates.numerics.regression import residuals
 from causalrates.numerics.threads import in_parallel
 from causalrates.scores.adaptive.evidence import fill_mixture, size_terms
+from causalrates.scores.adaptive.misfit import slope_difference
 from causalrates.scores.adaptive.parameters import draw_regressions
 from causalrates.scores.adaptive.readings import Readings, readings_of
 from causalrates.scores.adaptive.spreads import INTERCEPT_SPREADS, widest_spread
@@ -18,6 +20,8 @@ from causalrates.scores.protocol import NodeDraws
 from causalrates.scores.regressions import Regressions, RegressionScore
 
 THREADS_FROM = 14  # variables
+HEAVIEST_TAILS = 4  # degrees of freedom; two conditions would give a weight the Cauchy law, which has no mean
+CHANCE_OF_WIDENING = 0.05  # the intervals of a node whose slopes are the same in all conditions
 
 
 def sparse_edge_odds(variables: int) -> float:
@@ -88,10 +92,24 @@ class AdaptiveScore(RegressionScore):
         below = self.reading_probabilities(node, parents).cumsum(axis=1)[:, :-1]
         return (rng.random((len(parents), 1)) > below).sum(axis=1)
 
+    def _widening(self, node: int, parents: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        """For each draw, the factor on the weights' errors where their conditions disagree.
+
+        A weight is then known only as well as a mean of so many conditions (Hartung and Knapp 2001).
+        """
+        regressors = self.adjusted[node].copy()
+        regressors[: self.variables] = usual = parents.mean(axis=0) > 0.5
+        if usual.any() and len(self.conditions.rows) > 1:
+            statistic, degrees = slope_difference(self.conditions, node, regressors)
+            if degrees and statistic > chdtri(degrees, CHANCE_OF_WIDENING):
+                tails = max(degrees, HEAVIEST_TAILS)
+                return np.sqrt(np.maximum(statistic / degrees * tails / rng.chisquare(tails, len(parents)), 1.0))
+        return np.ones(len(parents))
+
     def draw_node(self, node: int, parents: np.ndarray, rng: np.random.Generator) -> NodeDraws:
         chosen = self.draw_readings(node, parents, rng)
         drawn = NodeDraws(np.zeros(parents.shape), *np.empty((2, len(parents))))
-        draw_regressions(self.readings[node], chosen, node, parents, rng, drawn)
+        draw_regressions(self.readings[node], chosen, node, parents, self._widening(node, parents, rng), rng, drawn)
         return drawn
 
     def regressions(self) -> Regressions:
