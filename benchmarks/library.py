@@ -47,6 +47,14 @@ def write_table(path: Path, *arguments: Any) -> None:
         (table.to_parquet if path.suffix == ".parquet" else table.to_excel)(path, index=False)
 
 
+def write_batches(path: Path, conditions: int, rows: int) -> None:
+    """Ten variables, with each of them or none as the target of a condition in turn."""
+    truth, rng = model(10, "strong"), np.random.default_rng(0)
+    targets = np.resize(["", *truth.names], conditions)
+    table = pd.DataFrame(np.vstack([plain_rows(truth, rows, rng, each) for each in targets]), columns=truth.names)
+    table.assign(target=targets.repeat(rows), batch=np.arange(conditions).repeat(rows)).to_parquet(path)
+
+
 def replicate(size: int, count: int) -> tuple[float, float]:
     """Per replicate: simulated and evaluated, and the five draws alone, from the same kind of generator."""
     rng, n, m = np.random.Generator(np.random.SFC64(0)), size // 2, size - size // 2

@@ -210,6 +210,18 @@ def files(folder: Path) -> Iterator[Row]:
         (folder / name).unlink()
 
 
+def growth(folder: Path) -> Iterator[Row]:
+    analyse = "causalrates", "analyse", "table.parquet", "--target-column", "target", "--condition-column", "batch"
+    for sizes in (((11, 10**4), (11, 10**5), (11, 10**6)), ((11, 200), (110, 200), (1100, 200))):
+        before = float("nan")
+        for conditions, rows in sizes:
+            library("write_batches", folder / "table.parquet", conditions, rows)
+            used = command(*analyse, "--out", "out", cwd=folder, repeats=2)
+            work = f"analyse, {conditions:,} conditions of {rows:,} rows"
+            yield Row(work, "command", used, "a tenth of that" * (before == before), before)
+            before = used.seconds
+
+
 def plans(folder: Path) -> Iterator[Row]:
     for d in (2, 3, 8):
         (ours, rows), peak = library("plan", d)
@@ -223,7 +235,8 @@ def plans(folder: Path) -> Iterator[Row]:
 
 def main(names: list[str]) -> None:
     groups = {
-        group.__name__: group for group in (replicates, throughput, papers, edges, confidence, files, plans, large)
+        group.__name__: group
+        for group in (replicates, throughput, papers, edges, confidence, files, growth, plans, large)
     }
     if unknown := set(names) - groups.keys():
         sys.exit(f"No group {min(unknown)!r}. Choose from {', '.join(groups)}.")

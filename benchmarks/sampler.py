@@ -3,6 +3,7 @@
 FOLDER holds ecoli70 and magic-niab of the Bayesian Network Repository, as NAME.nodes.csv and NAME.edges.csv.
 """
 
+import os
 import statistics
 import subprocess
 import sys
@@ -77,10 +78,18 @@ def beside_flop(name: str, seed: int, folder: str) -> list[float]:
     return [seconds, result.converged, shd(result.edges, weights), *sure_edges(result.edges, weights), other, theirs]
 
 
+def on_cores(cores: int) -> float:
+    os.environ["NUMBA_NUM_THREADS"] = str(cores)
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores])
+    return timed(table_and_weights("200", 1, "")[0], "sampler")[0]
+
+
 def main(folder: str = "") -> None:
     runs = [isolated(beside_exact, seed)[0] for seed in range(3)]
     ours, other = (statistics.mean(run[part] for run in runs) for part in (0, 1))
     print(f"d = 20: {ours:.2g} s against the exact engine's {other:.2g} s, within {max(run[2] for run in runs):.3f}.\n")
+    one, two = (isolated(on_cores, cores)[0] for cores in (1, 2))
+    print(f"d = 200: {one:.3g} s on one core and {two:.3g} s on two, which is {one / two:.2f} times as fast.\n")
     print("| Graph | Data sets | Converged | Time | FLOP's | Ratio | Peak MB | SHD | FLOP's | Wrong of sure |")
     print("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|")
     for name, count in SEEDS.items():

@@ -43,7 +43,8 @@ def plan_findings(result: Plan, labels: list[str]) -> list[str]:
     ]
     if result.pilot_rows:
         sentences.append(
-            f"This counts the {result.pilot_rows:,} rows of the pilot, and averages over what it leaves open or may have missed."
+            f"This counts the {result.pilot_rows:,} rows of the pilot, and averages over what it leaves open or may "
+            "have missed."
         )
     for other in result.alternatives.itertuples():
         if math.isnan(other.cost):
