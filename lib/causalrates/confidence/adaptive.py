@@ -85,7 +85,7 @@ class AdaptiveRatio(LikelihoodRatio):
         self.weights = np.array([own.rows * own.varying for own in self.saturated]).reshape(-1, self.variables).T
         self.laws = self._laws_with(self.weights)
         self.leaves_alone = np.array([group.scatter.varying & ~group.targeted for group in self.groups])
-        self._pooled: dict[int, Scatter] = {}
+        self._pooled: dict[bytes, Scatter] = {}
 
     def _saturate_groups(self) -> list[bool]:
         saturated, too_small, jointly_set = [False] * len(self.groups), [], []
@@ -112,14 +112,15 @@ class AdaptiveRatio(LikelihoodRatio):
 
     def _slope_test(self, node: int, parents: ParentSets, separate: Fits) -> tuple[np.ndarray, np.ndarray]:
         """The χ² scores of common slopes against `separate` ones, and their degrees of freedom."""
-        if node not in self._pooled:
+        # Nodes that are never a target share one sum, which at 500 variables saves a gigabyte.
+        if (key := self.leaves_alone[:, node].tobytes()) not in self._pooled:
             groups = [self.groups[index] for index in np.flatnonzero(self.leaves_alone[:, node])]
             if self.means == "per-condition":  # each group keeps its intercepts and its covariates' coefficients
-                self._pooled[node] = Scatter(*map(sum, zip(*(group.scatter for group in groups), strict=True)))  # type: ignore[arg-type]
+                self._pooled[key] = Scatter(*map(sum, zip(*(group.scatter for group in groups), strict=True)))  # type: ignore[arg-type]
             else:
                 chosen = np.concatenate([group.conditions for group in groups])
-                self._pooled[node] = scatter_of(self.statistics.conditions, chosen, self.means)
-        common = parents.regress(self._pooled[node], node)
+                self._pooled[key] = scatter_of(self.statistics.conditions, chosen, self.means)
+        common = parents.regress(self._pooled[key], node)
         compared = np.where(separate.left > 0, np.maximum(common.degrees - separate.degrees, 0.0), 0.0)
         scores, used = np.zeros(len(parents)), compared > 0
         log_ratios = np.log(np.maximum(common.left[used] / separate.left[used], 1.0))

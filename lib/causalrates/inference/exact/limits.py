@@ -13,7 +13,7 @@ def memory_needed(variables: int) -> int:
 
 def seconds_needed(variables: int) -> float:
     """On two cores, with weak data from several conditions. Strong data rule out most subsets, and take less."""
-    return 1.2e-9 * 3**variables + 5e-8 * variables * 2**variables
+    return 2.5e-10 * 3**variables + 5e-8 * variables * 2**variables
 
 
 def fits_in_memory(variables: int) -> bool:

@@ -47,13 +47,15 @@ def _regress(scatters: np.ndarray, node: int, *regressors: np.ndarray) -> tuple[
 
 def slope_difference(conditions: Conditions, node: int, regressors: np.ndarray) -> tuple[float, float]:
     """Wald's test that the node has the same coefficients in all conditions that leave it alone, and its degrees."""
-    (left,), (ranks,) = _regress(conditions.scatters, node, regressors)
+    family = np.append(np.flatnonzero(regressors), node)
+    scatters, last = np.ascontiguousarray(conditions.scatters[:, family[:, None], family]), len(family) - 1
+    (left,), (ranks,) = _regress(scatters, last, family != node)
     degrees = conditions.rows - 1 - ranks
     used = ~conditions.targeted[:, node] & (degrees >= FEWEST_DEGREES) & (left > 0)
     if used.sum() < 2:
         return 0.0, 0.0
     precisions = (degrees[used] - 2) / left[used]
-    common, rank = _regress(np.tensordot(precisions, conditions.scatters[used], 1)[None], node, regressors)
+    common, rank = _regress(np.tensordot(precisions, scatters[used], 1)[None], last, family != node)
     return common.item() - precisions @ left[used], ranks[used].sum() - rank.item()
 
 
