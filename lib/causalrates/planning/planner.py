@@ -60,9 +60,9 @@ def _with_doubt(
 ) -> tuple[Posterior, tuple[str, ...]]:
     """As much doubt as these experiments can resolve with power to spare, and a note if that is not all of it."""
     factor, notes = doubt_of(pilot), list[str]()
+    with_spare = 1 - (1 - (goal.power or 0.5)) / 4
     while (worlds := doubting(pilot, problem, factor)) is not pilot:
-        reason = obstacle(problem, menu, worlds.sample_models(EXAMPLES, seed), (1 + (goal.power or 0.5)) / 2)
-        if not reason:
+        if not (reason := obstacle(problem, menu, worlds.sample_models(EXAMPLES, seed), with_spare)):
             break
         notes.append(
             "The power rests on edges that the pilot does not show being truly absent, and is too high if the graph "

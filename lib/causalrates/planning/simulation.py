@@ -143,9 +143,15 @@ class Simulation:
         return float((self._weakest(counts, self.replicates) >= self.problem.probability).mean())
 
     def surplus(self, counts: Counts, power: float) -> float:
-        """By how many standard errors the power is above this one. Stops once more replicates would hardly matter."""
+        """By how many standard errors the power is above this one. Stops once more replicates would hardly matter.
+
+        A pilot can be sure and wrong before any row is bought, and at most half of the failures may be of that kind.
+        """
         for look in self._looks():
-            found = float((self._weakest(counts, look) >= self.problem.probability).mean())
+            weakest = self._weakest(counts, look)
+            found = float((weakest >= self.problem.probability).mean())
+            if self.problem.pilot:
+                found = min(found, 1 - 2 * float((weakest <= 1 - self.problem.probability).mean()))
             surplus = (found - power) / math.sqrt(max(power * (1 - power), 1 / look) / look)
             if abs(surplus) > 3 * math.sqrt(1 - look / self.replicates):
                 break
