@@ -1,4 +1,4 @@
-"""Interventions against the controls, with no graph."""
+"""Interventions against the controls."""
 
 import numpy as np
 import pandas as pd
@@ -58,7 +58,8 @@ def false_discovery_shares(rng, controls, batch, repeats):
         mixing /= np.linalg.norm(mixing, axis=0)
         moved = np.outer(treated, np.ones(12)) * (rng.random((len(treated), 12)).argsort() < 2)
         tables = [(rng.normal(size=(60, 12)) + batch * rng.normal(size=12)) @ mixing + 2 * own for own in moved]
-        found = benjamini_hochberg(contrasts_of(conditions_of(tables, treated, 12)).p_values) <= 0.05
+        changes = contrasts_of(conditions_of(tables, treated, 12), unreached=np.ones((5, 12), dtype=bool))
+        found = benjamini_hochberg(changes.p_values) <= 0.05
         shares.append(((found & (moved[treated] == 0)).sum() / max(found.sum(), 1), found[moved[treated] > 0].mean()))
     return np.array(shares).T
 
@@ -70,9 +71,16 @@ def test_false_discoveries_are_controlled(rng, controls, batch):
 
 
 def test_descendants_that_all_respond_are_not_taken_for_a_batch(rng):
-    frame = frame_of(rng, np.eye(6, k=1), [(500, {}), (500, {0: 3.0}), (500, {1: -3.0})], spread=1.0)
-    table = analyse(posterior(frame, "target")).responses
-    assert table[table["variable"] > table["target"]]["responds"].sum() == 9
+    conditions = [(80, {}), (40, {0: 5.0}), (40, {1: -7.0}), (40, {3: 7.0})]
+    table = analyse(posterior(frame_of(rng, np.eye(5, k=1), conditions, spread=1.0), "target")).responses
+    assert table[table["variable"] > table["target"]]["responds"].all()
+
+
+def test_batches_beside_one_control_are_not_taken_for_responses(rng):
+    frame = frame_of(rng, np.zeros((8, 8)), [(500, {}), *((500, {node: 3.0}) for node in range(4))], spread=1.0)
+    frame.iloc[:, :8] += rng.normal(0, 0.3, (5, 8)).repeat(500, axis=0)
+    wary, trusting = (analyse(posterior(frame, "target", means=means)).responses for means in ("auto", "shared"))
+    assert wary["responds"].sum() <= 1 and trusting["responds"].sum() > 14
 
 
 def test_a_reagent_with_another_target_is_marked(rng):

@@ -1,4 +1,4 @@
-"""Each intervention's means against those of the controls. No graph enters."""
+"""Each intervention's means against those of the controls."""
 
 from typing import Any, NamedTuple
 
@@ -93,11 +93,11 @@ def _satterthwaite(parts: list[tuple[np.ndarray, Any]]) -> tuple[np.ndarray, np.
     return total, total**2 / sum(variance**2 / degrees for variance, degrees in parts)
 
 
-def contrasts_of(conditions: Conditions, no_batches: bool = False) -> Contrasts:
+def contrasts_of(conditions: Conditions, unreached: np.ndarray | None = None) -> Contrasts:
     """Welch's comparison with the conditions that have no target, of which there must be some.
 
     Where conditions differ anyway, an intervention must differ by more. Several controls show by how much. Beside a
-    single one it is estimated from the changes themselves, unless the caller vouches for `no_batches`.
+    single one the changes that are marked `unreached` do, and without those no batches are allowed for.
     """
     control = conditions.targeted.sum(axis=1) == 0
     means, squares, leverages, rank = _adjusted(conditions, control)
@@ -117,9 +117,9 @@ def contrasts_of(conditions: Conditions, no_batches: bool = False) -> Contrasts:
         parts = [(squares[~control] / own_degrees / rows, own_degrees), (noise * borrowed, control_degrees)]
         if len(shares) > 1:
             parts.append((np.nan_to_num(drift) * (1 + shares @ shares), (len(shares) - 1) * independent))
-        elif not no_batches:
+        elif unreached is not None:
             by_chance, degrees = _satterthwaite(parts)
-            batches = batches_of(conditions, gaps[~control] ** 2 / noise, by_chance / noise, degrees)
+            batches = batches_of(np.where(unreached, gaps[~control] ** 2 / noise, np.nan), by_chance / noise, degrees)
             parts.append((noise * batches.variance, batches.degrees))
         variances, degrees = _satterthwaite(parts)
     changes = np.where(np.isnan(leverages[~control, None]), np.nan, gaps[~control])

@@ -73,9 +73,15 @@ def _engine(result: Posterior) -> str:
 def methods_paragraph(result: Posterior, level: float, samples: int, seed: int, compared: bool, tested: bool) -> str:
     """`compared` and `tested` say whether there was a comparison with controls, and a test of fit."""
     roughly = ", to first order" * (not is_recomputed(result))
+    if (~result.statistics.targets.any(axis=1)).sum() > 1:
+        batches = ", allowing for the variation between control conditions"
+    else:
+        batches = ", allowing for batch effects as estimated from the variables that it is unlikely to reach" * (
+            result.means != "shared"
+        )
     comparisons = (
-        "Each intervention was also compared with the controls by Welch's test, allowing for any variation between "
-        f"control conditions, at a false discovery rate of {100 * (1 - level):g}% (Benjamini and Hochberg 1995)."
+        f"Each intervention was also compared with the controls by Welch's test{batches}, "
+        f"at a false discovery rate of {100 * (1 - level):g}% (Benjamini and Hochberg 1995)."
     )
     sentences = [
         *_data(result),

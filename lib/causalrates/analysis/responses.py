@@ -1,4 +1,4 @@
-"""What the experiments show with no graph at all, and where the posterior says otherwise."""
+"""What the experiments show by themselves, and where the posterior says otherwise."""
 
 import numpy as np
 import pandas as pd
@@ -47,13 +47,14 @@ def response_table(result: Posterior, effects: pd.DataFrame, level: float) -> pd
     treated = np.flatnonzero(data.targets.any(axis=1)).tolist()
     if len(treated) in (0, len(data.labels)) or result.measured is None:
         return pd.DataFrame(columns=COLUMNS).astype({"is_target": bool, "responds": bool})
-    found = contrasts_of(result.measured.statistics.conditions, no_batches=result.means == "shared")
     targets = data.targets[treated]
+    # With several targets the chance of some path lies between the largest of theirs and the sum.
+    paths = np.where(targets, np.nan, (targets @ result.ancestors.to_numpy()).clip(0, 1))
+    # Shared means are the user's word that there are no batches.
+    found = contrasts_of(result.measured.statistics.conditions, None if result.means == "shared" else paths < 0.5 - TIE)
     p_values, margins = found.p_values, found.errors * stdtrit(found.degrees, (1 + level) / 2)
     q_values = benjamini_hochberg(np.where(targets, np.nan, p_values))
     responds = q_values <= 1 - level
-    # With several targets the chance of some path lies between the largest of theirs and the sum.
-    paths = np.where(targets, np.nan, (targets @ result.ancestors.to_numpy()).clip(0, 1))
     disagreement = np.full(targets.shape, "", dtype=object)
     disagreement[_falls_short(found, targets, paths >= defaults.SURE, effects, level)] = NO_RESPONSE
     disagreement[responds & (paths < 0.5 - TIE)] = NO_PATH

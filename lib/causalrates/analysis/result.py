@@ -39,7 +39,7 @@ class Analysis(Displayed):
         sensitivity: a row for each link, with its probability under a sparser and a denser prior.
         effects: total effects, as from `Posterior.effects`.
         interventions: what was done to each target.
-        responses: each variable's change under each intervention against the controls, with no graph.
+        responses: each variable's change under each intervention against the controls.
         next_targets: ranked by the number of open directions that each would settle.
         dags: up to 100 probable DAGs, with their `probability`.
         fit: the test of fit, the confidence set and the statements.
