@@ -2,6 +2,7 @@
 
 import importlib
 import math
+import subprocess
 import sys
 import threading
 
@@ -10,6 +11,7 @@ import pytest
 from causalrates.errors import InputError
 from causalrates.inference.exact import limits
 from causalrates.numerics import kernel_cache, machine, threads
+from causalrates.tasks import warm_up
 
 CALLER = """
 from causalrates.numerics.jit import kernel
@@ -58,6 +60,42 @@ def test_the_cache_follows_other_modules(fresh_kernel, tmp_path):
     assert fresh_kernel()(3) == 10
     (tmp_path / "toy_constants.py").write_text("OFFSET = 2\n")
     assert fresh_kernel()(3) == 11
+
+
+def test_the_cache_follows_a_module_of_instructions(fresh_kernel, tmp_path):
+    callee = (
+        "from causalrates.numerics.jit import instruction\n\n@instruction\ndef twice(typing_context, x):\n"
+        "    return x(x), lambda context, builder, signature, arguments: builder.add(arguments[0], arguments[0])\n"
+    )
+    for operation, expected in (("add", 7), ("mul", 10)):
+        (tmp_path / "toy_callee.py").write_text(callee.replace("add", operation))
+        assert fresh_kernel()(3) == expected
+
+
+def test_a_kernel_awaits_compiling_until_it_is_cached(fresh_kernel):
+    first = fresh_kernel()
+    assert kernel_cache.awaits_compiling(first)
+    first(3)
+    assert not kernel_cache.awaits_compiling(fresh_kernel())
+
+
+def test_the_warm_up_runs_in_a_folder_with_a_module_named_like_a_library(tmp_path, monkeypatch):
+    (tmp_path / "pandas.py").write_text("raise SystemExit(3)")
+    monkeypatch.chdir(tmp_path)
+    assert subprocess.run(warm_up.COMMAND).returncode == 0
+
+
+@pytest.mark.parametrize("cores", [1, 2])
+def test_reading_ahead_keeps_the_order_and_raises_an_error_in_its_turn(monkeypatch, cores):
+    def items():
+        yield from (None, 0, [], 3)
+        raise InputError("row 5")
+
+    monkeypatch.setattr(threads, "thread_count", lambda: cores)
+    seen = []
+    with pytest.raises(InputError, match="row 5"):
+        seen.extend(threads.read_ahead(items()))
+    assert seen == [None, 0, [], 3]
 
 
 def test_kernels_run_where_the_cache_cannot_be_written(fresh_kernel, tmp_path, capsys):

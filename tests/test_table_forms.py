@@ -93,7 +93,9 @@ def test_tables_come_back(tmp_path_factory, form, seed):
     FORMS[form](frame, path)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(blocks, "BLOCK_CHARACTERS", int(rng.choice([200, 10**6])))
+        patch.setattr(blocks, "BYTES_FOR_A_THREAD", 100)
         patch.setattr(tables, "CHUNK_ROWS", int(rng.choice([9, 10**6])))
+        patch.setattr(blocks, "BYTES_FOR_A_THREAD", 100)
         assert_holds(read(path, target_column=target), frame, target)
 
 

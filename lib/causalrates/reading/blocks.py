@@ -80,7 +80,8 @@ class Body:
         quoted = '"' in block
         if quoted and self.separator[0] != " " and f'{self.separator} "' in block:
             return None  # Arrow would keep the quotation marks
-        data, names = pa.py_buffer(block.encode()), [str(index) for index in range(self.width)]
+        # In Arrow's own memory, since its threads could not free Python's while the interpreter exits.
+        data, names = pa.scalar(block, pa.large_string()).as_buffer(), [str(index) for index in range(self.width)]
         parts = min(thread_count(), 1 + len(data) // BYTES_FOR_A_THREAD)
         reading = ReadOptions(use_threads=parts > 1, block_size=len(data) // parts + 1, column_names=names)
         parsing = ParseOptions(delimiter=self.separator[0], ignore_empty_lines=False, newlines_in_values=quoted)

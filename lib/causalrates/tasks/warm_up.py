@@ -17,15 +17,16 @@ from causalrates.confidence.statements import MOST_STATED, statements
 from causalrates.numerics.kernel_cache import awaits_compiling
 from causalrates.numerics.threads import thread_count
 
+COMMAND = (sys.executable, "-P", "-m", __name__)  # -P keeps the user's folder off the path
+
 
 @contextlib.contextmanager
 def warming_up(variables: int) -> Iterator[None]:
     if thread_count() == 1 or variables > MOST_STATED or not awaits_compiling(tail_probabilities):
         yield
         return
-    # -P keeps the user's folder off the path.
-    command, nowhere = [sys.executable, "-P", "-m", __name__], subprocess.DEVNULL
-    with subprocess.Popen(command, stdin=nowhere, stdout=nowhere, stderr=nowhere) as process:
+    nowhere = subprocess.DEVNULL
+    with subprocess.Popen(COMMAND, stdin=nowhere, stdout=nowhere, stderr=nowhere) as process:
         try:
             yield
         finally:
