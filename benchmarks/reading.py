@@ -1,23 +1,11 @@
-"""Tables read and reduced to statistics, beside pandas, which only reads them. In processor time, on one thread."""
+"""Tables read and reduced to statistics, beside pandas, which only reads them."""
 
-import os
 import tempfile
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any
 
-from harness import Measured, Row
-
-
-def processor_time(work: Callable[[], Any], repeats: int) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return min(times)
+from harness import Measured, Row, best_time
 
 
 def rows(folder: Path) -> Iterator[Row]:
@@ -34,17 +22,16 @@ def rows(folder: Path) -> Iterator[Row]:
     for length, width, decimals in ((20_000, 500, 6), (2_000, 500, 6), (10_000, 500, 16), (1_000_000, 10, 6)):
         frame = pd.DataFrame(rng.normal(size=(length, width)).round(decimals)).add_prefix("v")
         pyarrow.csv.write_csv(pa.Table.from_pandas(frame), path)
-        ours = processor_time(partial(load_dataset, {"files": [str(path)]}, lambda size: None), 5)
-        theirs = processor_time(partial(pd.read_csv, path), 5)
+        ours = best_time(partial(load_dataset, {"files": [str(path)]}, lambda size: None), 5)
+        theirs = best_time(partial(pd.read_csv, path), 5)
         yield Row(
             f"CSV, {length:,} × {width}, {decimals} decimals", "library", Measured(ours), "pandas.read_csv", theirs
         )
     small = pd.DataFrame(rng.normal(size=(200, 5))).add_prefix("v")
-    yield Row("DataFrame, 200 × 5", "library", Measured(processor_time(partial(dataset_of, small, Selection()), 200)))
+    yield Row("DataFrame, 200 × 5", "library", Measured(best_time(partial(dataset_of, small, Selection()), 200)))
 
 
 if __name__ == "__main__":
-    os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}  # idle threads spin, and count as work
     with tempfile.TemporaryDirectory() as scratch:
         for row in rows(Path(scratch)):
             print(row, flush=True)
