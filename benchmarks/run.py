@@ -1,6 +1,6 @@
 """Times every feature beside a peer or a stated baseline, and prints a Markdown table: run.py [GROUP...]
 
-`make benchmark` runs every group but `large`, which takes half an hour. Linux only.
+`make benchmark` runs every group but `large`, which takes twice as long as the others together. Linux only.
 """
 
 import csv
